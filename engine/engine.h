@@ -1,0 +1,142 @@
+/* A game's rules compiled for one width and instruction set, behind one table of functions.
+ * Every kernel of a game plays the same game from the same random stream. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "engine/game.h"
+#include "engine/rng.h"
+
+/* The Makefile compiles a kernel's sources with KERNEL (such as lines_avx2_2), KERNEL_NAME
+ * ("avx2-2") and KERNEL_WIDTH (2). IN_KERNEL gives its exported tables their own names. */
+#define KERNEL_JOIN(kernel, name) kernel##_##name
+#define KERNEL_EXPAND(kernel, name) KERNEL_JOIN(kernel, name)
+#define IN_KERNEL(name) KERNEL_EXPAND(KERNEL, name)
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+
+/* Each kernel defines these. A Grid holds the tables for one rule set and never changes. A
+ * Position starts with an Outcome, points to its Grid, holds no random state, and may be copied
+ * byte for byte. Allocate both with memory_new. */
+typedef struct Grid Grid;
+typedef struct Position Position;
+
+/* A kernel's own number for a cell. Engine.cell and Engine.spot translate. */
+typedef int Cell;
+
+/* Counted from 0 at the top left. */
+typedef struct {
+    int row, col;
+} Spot;
+
+/* In a game whose moves name one cell, that is `from`, and `to` is ignored. */
+typedef struct {
+    Cell from, to;
+} Move;
+
+enum { NO_CELL = -1 };
+#define NO_MOVE ((Move){NO_CELL, NO_CELL})
+
+typedef enum { END_NONE, END_FULL, END_CAP, END_STUCK, END_CLEARED, END_FORFEIT } End;
+
+/* The game so far, or its result once `end` is set. */
+typedef struct {
+    uint64_t moves;
+    int64_t score;
+    uint32_t turns;
+    int left; /* occupied cells */
+    End end;
+} Outcome;
+
+static inline const Outcome *position_outcome(const Position *position)
+{
+    return (const Outcome *)(const void *)position;
+}
+
+/* The word for it in CSV and traces. */
+static inline const char *end_name(End end)
+{
+    static const char *const names[] = {"", "full", "cap", "stuck", "cleared", "forfeit"};
+    return names[end];
+}
+
+/* A symbol of the next round. `cell` is NO_CELL when only the symbol is shown. */
+typedef struct {
+    Cell cell;
+    int symbol;
+} Spawn;
+
+typedef enum {
+    EVENT_TURN,    /* outcome.turns has just grown, and the turn's first move is not yet made */
+    EVENT_SPAWN,   /* `symbol` has appeared on move.to */
+    EVENT_PREVIEW, /* Engine.preview has a new answer */
+    EVENT_MOVE,    /* `move` is about to be made */
+    EVENT_CLEAR,   /* `cells` are about to clear for `points`; `by_spawn` says who did it */
+    EVENT_REMOVE,  /* the group `cells` of move.from is about to be removed for `points` */
+} EventKind;
+
+typedef struct {
+    EventKind kind;
+    Move move;
+    int symbol;
+    const Cell *cells;
+    int count;
+    int64_t points;
+    bool by_spawn;
+} Event;
+
+/* Put one first in a struct of your own. Functions that take an observer accept NULL. */
+typedef struct Observer Observer;
+struct Observer {
+    void (*see)(Observer *self, const Position *position, const Event *event);
+};
+
+/* What a strategy has beside the position. */
+typedef struct {
+    Rng rng;                /* private, and new for each game */
+    void *state;            /* what Strategy.open made */
+    const atomic_int *halt; /* set: the game is being abandoned, so return anything soon */
+    Error fault;            /* why NO_MOVE was returned */
+} Seat;
+
+static inline bool seat_halted(const Seat *seat)
+{
+    return atomic_load_explicit(seat->halt, memory_order_relaxed) != 0;
+}
+
+typedef Move Chooser(const Position *position, Seat *seat);
+
+typedef struct {
+    const char *name;
+    size_t grid_size, position_size;
+    bool (*fits)(const Rules *rules);
+    void (*prepare)(Grid *grid, const Rules *rules, uint32_t max_turns);
+
+    /* Plays up to the first decision, or the end. `board` (row by row from the top, EMPTY or a
+     * symbol) replaces the deal in a game that is not one of survival; else it is NULL. */
+    void (*start)(Position *position, const Grid *grid, const int8_t *board, Rng *dealer,
+                  Observer *observer);
+    /* Makes a legal move and plays up to the next decision, or the end. */
+    void (*play)(Position *position, Move move, Rng *dealer, Observer *observer);
+    /* The fast path: `play` with unchecked moves, until the end or a halt. */
+    void (*play_out)(Position *position, Rng *dealer, Chooser *choose, Seat *seat);
+
+    /* Why the move is illegal, or NULL. Takes any numbers. */
+    const char *(*refusal)(const Position *position, Move move);
+    /* Stores up to `room` legal moves, in the game's order, and returns how many there are. */
+    size_t (*moves)(const Position *position, Move *moves, size_t room);
+    /* The move of the `random` baseline. */
+    Move (*random_move)(const Position *position, Rng *rng);
+    /* The cells that a move from `from` concerns: where it can go, or its group. Returns their
+     * number, which is 0 for an empty cell. `cells` has room for the whole grid. */
+    int (*reach)(const Position *position, Cell from, Cell *cells);
+
+    /* Writes width * height values, row by row from the top: EMPTY or a symbol. */
+    void (*board)(const Position *position, int8_t *cells);
+    /* Writes what the player may see of the next round, one entry per cell at most. */
+    int (*preview)(const Position *position, Spawn *spawns);
+    /* NO_CELL for a spot off the grid. */
+    Cell (*cell)(const Position *position, Spot spot);
+    Spot (*spot)(const Position *position, Cell cell);
+} Engine;

@@ -1,0 +1,70 @@
+/* A game as the rest of the program sees it: one table of parameters, presets and functions. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "engine/error.h"
+#include "engine/param.h"
+
+enum { MAX_SIDE = 64, MAX_CELLS = MAX_SIDE * MAX_SIDE, MAX_SYMBOLS = 26, EMPTY = -1 };
+
+/* Every game's parameters start with these three. `--size` sets the first two. */
+enum { RULE_WIDTH, RULE_HEIGHT, RULE_SYMBOLS, RULE_OWN, MAX_RULES = 16 };
+
+/* The value of a parameter that is to follow its formula. */
+enum { RULE_UNSET = -1 };
+
+typedef struct Game Game;
+
+typedef struct {
+    int rule, value;
+} RuleValue;
+
+typedef struct {
+    const char *name, *about;
+    const RuleValue *values; /* what differs from the defaults: PRESET_VALUES(...), or NULL */
+    /* For a preset that depends on the size: sets values that are still RULE_UNSET. */
+    bool (*derive)(int *value, Error *error);
+} Preset;
+
+#define PRESET_VALUES(...) .values = ((const RuleValue[]){__VA_ARGS__, {RULE_UNSET, 0}})
+
+typedef struct {
+    const Game *game;
+    const Preset *preset;
+    int value[MAX_RULES]; /* in the order of game->params */
+} Rules;
+
+struct Game {
+    const char *name, *about;
+    const Param *params;
+    const Preset *presets; /* the first is the default; ends with a row that has no name */
+    const char *baselines; /* the default of --strategy, weakest first */
+    const char *ladder;    /* the built-in strategies, weakest first */
+    /* True: a game is to be survived, and its end is a death. False: the grid starts full and
+     * is to be cleared, and users may bring their own boards. */
+    bool survival;
+    bool moves_have_target; /* a move names two cells, not one */
+    /* Applies the formulas to unset values, then says whether such a game can exist. */
+    bool (*complete)(int *value, Error *error);
+    /* The fewest turns that a game can last without the cap. */
+    uint32_t (*turns_floor)(const Rules *rules);
+};
+
+/* The defaults with the preset on top. Set flags on it, then call rules_complete. */
+Rules rules_from_preset(const Game *game, const Preset *preset);
+
+/* Fills in derived values. Fails, naming the flag, when the combination cannot exist. */
+bool rules_complete(Rules *rules, Error *error);
+
+/* Whether they describe the same game, whatever preset they came from. */
+bool rules_equal(const Rules *a, const Rules *b);
+
+/* NULL when the game has no preset of that name. */
+const Preset *game_preset(const Game *game, const char *name);
+
+static inline int rules_cells(const Rules *rules)
+{
+    return rules->value[RULE_WIDTH] * rules->value[RULE_HEIGHT];
+}

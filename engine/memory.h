@@ -1,0 +1,17 @@
+/* Allocation that cannot return NULL: with no memory left, the process ends with status 1. */
+#pragma once
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Zeroed, and on cache lines of its own: fit for vectors and for one thread's data. Use free. */
+void *memory_new(size_t count, size_t size) __attribute__((returns_nonnull, malloc));
+
+/* Makes room in a growing array for `needed` items, doubling *room. New items are not zeroed. */
+void *memory_grow(void *items, size_t *room, size_t needed, size_t size)
+    __attribute__((returns_nonnull));
+
+/* A formatted string of any length. Use free. */
+char *memory_printf(const char *format, ...)
+    __attribute__((returns_nonnull, malloc, format(printf, 1, 2)));

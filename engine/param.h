@@ -1,0 +1,17 @@
+/* A parameter of a game or a strategy, declared once. Parsing, sweeps, errors, help and CSV
+ * columns all read this row. Tables of them end with a row that has no name. */
+#pragma once
+
+typedef enum { PARAM_INTEGER, PARAM_CHOICE, PARAM_REAL, PARAM_TEXT } ParamKind;
+
+typedef struct {
+    const char *name; /* as in the flag; the CSV column has `_` for `-` */
+    const char *help;
+    ParamKind kind;
+    double min, max;
+    const char *const *choices; /* ends with NULL; the value is an index */
+    double initial;
+    const char *formula; /* in place of `initial`: how the default follows from the others */
+} Param;
+
+#define CHOICES(...) .kind = PARAM_CHOICE, .choices = ((const char *const[]){__VA_ARGS__, NULL})
