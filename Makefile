@@ -1,0 +1,80 @@
+# make, test, bench, demo, lint, install, dist, clean. docs/contributing.md has the rest.
+
+VERSION = 1.0.0
+BUILD ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2
+PYTHON ?= python3
+
+MAKEFLAGS += --no-builtin-rules
+ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS))$(filter clean,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
+endif
+
+# Contracted floating point would let results differ between processors.
+LANGUAGE = -std=c11 -D_GNU_SOURCE -I. -fopenmp -ffp-contract=off -DTILESIM_VERSION='"$(VERSION)"'
+WARNINGS = -Wall -Wextra -Wconversion -Wshadow $(if $(WERROR),-Werror)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
+LDLIBS += -lm -ldl
+
+.PHONY: all clean FORCE
+all: $(BUILD)/tilesim
+
+# A kernel is GAME/ISA/WIDTH. Lines comes first: it is the default game.
+GAMES := lines $(filter-out lines,$(patsubst engine/%/game.mk,%,$(wildcard engine/*/game.mk)))
+include $(GAMES:%=engine/%/game.mk)
+ISAS ?= $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2) baseline
+ISA_FLAGS_avx2 = -mavx2 -mbmi -mbmi2 -mpopcnt
+KERNELS := $(foreach g,$(GAMES),$(foreach i,$(ISAS),$(WIDTHS_$g:%=$g/$i/%)))
+kernel_part = $(word $2,$(subst /, ,$1))
+kernel_flags = $(ISA_FLAGS_$(call kernel_part,$1,2)) -DKERNEL=$(subst /,_,$1) \
+    -DKERNEL_WIDTH=$(notdir $1) -DKERNEL_NAME='"$(call kernel_part,$1,2)-$(notdir $1)"'
+
+# Compiled once per kernel: a game's strategies, and any file named kernel*.c.
+kernel_sources = $(wildcard engine/$1/kernel*.c strategies/$1/*.c strategies/$1/*/kernel*.c)
+KERNEL_SOURCES := $(foreach g,$(GAMES),$(call kernel_sources,$g))
+SOURCES := $(filter-out $(KERNEL_SOURCES),$(wildcard engine/*.c engine/*/*.c strategies/*.c \
+    strategies/*/*/*.c sim/*.c sim/*/*.c))
+ASSETS := $(sort $(wildcard strategies/*/*/*.weights scripts/gnuplot/* sim/web/*))
+
+OBJECTS := $(filter-out %/sim/main.o,$(SOURCES:%.c=$(BUILD)/obj/%.o)) $(BUILD)/registry.o \
+    $(foreach k,$(KERNELS),$(patsubst %.c,$(BUILD)/kernels/$k/%.o, \
+        $(call kernel_sources,$(call kernel_part,$k,1))))
+LIBRARY = $(BUILD)/libtilesim.a
+
+define kernel_rule
+$(BUILD)/kernels/$1/%.o: %.c $(BUILD)/flags
+	@mkdir -p $$(@D) && echo "CC $$< ($1)"
+	@$$(COMPILE) $$(call kernel_flags,$1) -c $$< -o $$@
+endef
+$(foreach k,$(KERNELS),$(eval $(call kernel_rule,$k)))
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags
+	@mkdir -p $(@D) && echo "CC $<"
+	@$(COMPILE) -c $< -o $@
+
+# Each is rewritten only when it would change, so that only then is anything rebuilt.
+update = mkdir -p $(@D) && $1 > $@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
+$(BUILD)/flags: FORCE
+	@$(call update,echo $(COMPILE) $(LDFLAGS))
+$(BUILD)/objects: FORCE
+	@$(call update,echo $(OBJECTS))
+$(BUILD)/registry.c: FORCE
+	@$(call update,sh scripts/registry.sh "$(KERNELS)" "$(ASSETS)")
+
+$(BUILD)/registry.o: $(BUILD)/registry.c $(ASSETS) $(BUILD)/flags
+	@$(COMPILE) -c $< -o $@
+
+$(LIBRARY): $(OBJECTS) $(BUILD)/objects
+	@rm -f $@ && $(AR) qcs $@ $(OBJECTS)
+
+$(BUILD)/tilesim: $(BUILD)/obj/sim/main.o $(LIBRARY)
+	$(LINK) $^ $(LDLIBS) -o $@
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard tests/*.mk bench/*.mk scripts/*.mk)
+-include $(shell find $(BUILD)/obj $(BUILD)/kernels $(BUILD)/registry.d -name '*.d' 2>/dev/null)
+.SECONDARY:

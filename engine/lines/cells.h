@@ -1,0 +1,137 @@
+/* Sets of cells, of a number of words fixed for the kernel. */
+#pragma once
+
+#include "engine/bits.h"
+#include "engine/engine.h"
+
+enum { WORDS = KERNEL_WIDTH, BITS = 64 * WORDS };
+
+/* Narrow sets must unroll fully to stay in registers; wide ones are smaller and no slower as
+ * loops. */
+#define EACH_WORD(i) _Pragma("GCC unroll 5") for (int i = 0; (i) < WORDS; (i)++)
+
+typedef struct {
+    uint64_t word[WORDS];
+} Cells;
+
+#define NO_CELLS ((Cells){{0}})
+
+/* The bit of `cell` if it lies in word i, else 0. */
+static inline uint64_t cells_bit(Cell cell, int i)
+{
+    return (uint64_t)(WORDS == 1 || cell >> 6 == i) << (cell & 63);
+}
+
+/* Adds an absent cell, or removes a present one. */
+static inline void cells_flip(Cells *set, Cell cell)
+{
+    if (WORDS > 2) {
+        set->word[cell >> 6] ^= UINT64_C(1) << (cell & 63);
+        return;
+    }
+    EACH_WORD (i)
+        set->word[i] ^= cells_bit(cell, i);
+}
+
+static inline Cells cells_of(Cell cell)
+{
+    Cells set = NO_CELLS;
+    cells_flip(&set, cell);
+    return set;
+}
+
+static inline bool cells_has(const Cells *set, Cell cell)
+{
+    return set->word[cell >> 6] >> (cell & 63) & 1;
+}
+
+static inline Cells cells_and(Cells a, Cells b)
+{
+    EACH_WORD (i)
+        a.word[i] &= b.word[i];
+    return a;
+}
+
+static inline Cells cells_or(Cells a, Cells b)
+{
+    EACH_WORD (i)
+        a.word[i] |= b.word[i];
+    return a;
+}
+
+static inline Cells cells_without(Cells a, Cells b)
+{
+    EACH_WORD (i)
+        a.word[i] &= ~b.word[i];
+    return a;
+}
+
+static inline bool cells_any(Cells set)
+{
+    uint64_t any = 0;
+    EACH_WORD (i)
+        any |= set.word[i];
+    return any != 0;
+}
+
+static inline bool cells_meet(Cells a, Cells b)
+{
+    return cells_any(cells_and(a, b));
+}
+
+static inline int cells_count(Cells set)
+{
+    int count = 0;
+    EACH_WORD (i)
+        count += bits_count(set.word[i]);
+    return count;
+}
+
+/* Cell number `rank` of the set, counted from 0. There must be one. */
+static inline Cell cells_select(Cells set, int rank)
+{
+    uint64_t word = set.word[0];
+    int start = 0, rest = rank;
+    /* Masks, not branches: which word it is cannot be predicted. */
+    _Pragma("GCC unroll 5") for (int i = 1; i < WORDS; i++)
+    {
+        rank -= bits_count(set.word[i - 1]);
+        int further = ~(rank >> 31);
+        word ^= (word ^ set.word[i]) & (uint64_t)(int64_t)further;
+        rest ^= (rest ^ rank) & further;
+        start += 64 & further;
+    }
+    return start + bits_select(word, rest);
+}
+
+/* The lowest cell. There must be one. */
+static inline Cell cells_first(Cells set)
+{
+    if (WORDS <= 2)
+        return cells_select(set, 0);
+    int i = 0;
+    while (i < WORDS - 1 && !set.word[i])
+        i++;
+    return 64 * i + bits_first(set.word[i]);
+}
+
+/* Writes the cells in order, and returns their number. */
+static inline int cells_list(Cells set, Cell *list)
+{
+    int count = 0;
+    EACH_WORD (i)
+        for (uint64_t word = set.word[i]; word; word &= word - 1)
+            list[count++] = 64 * i + bits_first(word);
+    return count;
+}
+
+/* Word i of the set's cells moved up, and of them moved down, by `step` places, 1..63. */
+static inline uint64_t cells_word_beside(const Cells *set, int i, int step)
+{
+    uint64_t beside = set->word[i] << step | set->word[i] >> step;
+    if (i > 0)
+        beside |= set->word[i - 1] >> (64 - step);
+    if (i < WORDS - 1)
+        beside |= set->word[i + 1] << (64 - step);
+    return beside;
+}

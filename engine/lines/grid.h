@@ -1,0 +1,138 @@
+/* The geometry of one Lines rule set: neighbours, paths and lines.
+ *
+ * Cell = row * stride + column, with stride = width + 1. The spare column is in no set, so no
+ * step or line wraps at an edge. */
+#pragma once
+
+#include "engine/lines/fan.h"
+#include "engine/lines/rules.h"
+
+struct Grid {
+    Stride step;                 /* one cell along each direction */
+    Stride leap[LINES_MAX_SIDE]; /* these add up to line - 1 cells, doubling where they can */
+    int leaps;
+    int offset[DIRECTIONS]; /* `step` as numbers; a direction not in play repeats the first */
+    Cells all;
+    int stride, cells;
+    int symbols, line, spawn, opening, directions, preview;
+    bool free_movement, first_crossing, check_after;
+    uint32_t max_turns;
+    Rules rules;
+};
+
+static inline bool grid_fits(const Rules *rules)
+{
+    return (rules->value[RULE_WIDTH] + 1) * rules->value[RULE_HEIGHT] <= BITS;
+}
+
+static inline void grid_set_stride(const Grid *grid, Stride *stride, int cells)
+{
+    for (int direction = 0; direction < DIRECTIONS; direction++)
+        stride_set(stride, direction, cells * grid->offset[direction]);
+}
+
+static inline void grid_prepare(Grid *grid, const Rules *rules, uint32_t max_turns)
+{
+    const int *value = rules->value;
+    int stride = value[RULE_WIDTH] + 1;
+    *grid = (Grid){
+        .offset = {1, stride, stride + 1, stride - 1},
+        .stride = stride,
+        .cells = rules_cells(rules),
+        .symbols = value[RULE_SYMBOLS],
+        .line = value[LINES_LINE],
+        .spawn = value[LINES_SPAWN],
+        .opening = value[LINES_OPENING],
+        .directions = value[LINES_DIRECTIONS],
+        .preview = value[LINES_PREVIEW],
+        .free_movement = value[LINES_MOVEMENT] == MOVEMENT_FREE,
+        .first_crossing = value[LINES_CROSSING] == CROSSING_FIRST,
+        .check_after = value[LINES_SPAWN_CHECK] == CHECK_AFTER,
+        .max_turns = max_turns,
+        .rules = *rules,
+    };
+    for (int direction = grid->directions; direction < DIRECTIONS; direction++)
+        grid->offset[direction] = grid->offset[0];
+    for (int row = 0; row < value[RULE_HEIGHT]; row++)
+        for (int col = 0; col < value[RULE_WIDTH]; col++)
+            cells_flip(&grid->all, row * stride + col);
+    grid_set_stride(grid, &grid->step, 1);
+    for (int length = 1; length < grid->line;) {
+        int leap = length;
+        while (length + leap > grid->line || leap * (stride + 1) > 63)
+            leap--;
+        grid_set_stride(grid, &grid->leap[grid->leaps++], leap);
+        length += leap;
+    }
+}
+
+/* The cells side by side with any of the set. It may hold cells off the grid: intersect it. */
+static inline Cells grid_neighbours(const Grid *grid, Cells set)
+{
+    Cells beside;
+    EACH_WORD (i)
+        beside.word[i] = cells_word_beside(&set, i, 1) | cells_word_beside(&set, i, grid->stride);
+    return beside;
+}
+
+/* Spreads `reached` within `open` by a step or more. Returns whether it grew. */
+ALWAYS_INLINE bool grid_spread(const Grid *grid, const Cells *open, Cells *reached)
+{
+    uint64_t grown = 0;
+    EACH_WORD (i) {
+        uint64_t before = reached->word[i], way = open->word[i];
+        /* The carry of the sum runs along a row to the end of its open cells. */
+        uint64_t wider = before | (way ^ (way + before)) | cells_word_beside(reached, i, 1) |
+                         cells_word_beside(reached, i, grid->stride);
+        reached->word[i] = wider & way;
+        grown |= reached->word[i] ^ before;
+    }
+    return grown != 0;
+}
+
+/* The cells of `open` that are joined to those of `seeds` in it. */
+static inline Cells grid_flood(const Grid *grid, Cells open, Cells seeds)
+{
+    Cells reached = cells_and(seeds, open);
+    do
+        grid_spread(grid, &open, &reached);
+    while (grid_spread(grid, &open, &reached));
+    return reached;
+}
+
+/* The empty cells that a symbol on `from` can move to. */
+static inline Cells grid_reachable(const Grid *grid, Cells empty, Cell from)
+{
+    if (grid->free_movement)
+        return empty;
+    return grid_flood(grid, empty, grid_neighbours(grid, cells_of(from)));
+}
+
+/* The cells of `set` from which a symbol can move into `region`, a union of empty regions. */
+static inline Cells grid_touching(const Grid *grid, Cells set, Cells region)
+{
+    return grid->free_movement ? set : cells_and(set, grid_neighbours(grid, region));
+}
+
+/* In each direction, the cells that start `line` cells in a row of the set. */
+ALWAYS_INLINE Fan grid_line_starts(const Grid *grid, const Cells *set)
+{
+    Fan starts = fan_of(set);
+    for (int i = 0; i < grid->leaps; i++)
+        starts = fan_and(starts, fan_back(starts, &grid->leap[i]));
+    return starts;
+}
+
+/* The cells that clear when one symbol has the cells of `set`. No line outlasts the placement
+ * that made it, so under `--crossing first` all that are found pass through one cell. */
+static inline Cells grid_lines(const Grid *grid, const Cells *set)
+{
+    Fan lines = grid_line_starts(grid, set);
+    for (int i = 0; i < grid->leaps; i++)
+        lines = fan_or(lines, fan_forward(lines, &grid->leap[i]));
+    if (grid->first_crossing)
+        for (int direction = 0; direction < DIRECTIONS; direction++)
+            if (cells_any(fan_direction(&lines, direction)))
+                return fan_direction(&lines, direction);
+    return fan_union(lines);
+}

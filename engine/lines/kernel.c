@@ -1,0 +1,132 @@
+/* The Engine table of one Lines kernel. */
+#include "engine/lines/position.h"
+
+static __attribute__((noinline)) void next_turn(Position *position, int count, Rng *dealer,
+                                                Observer *observer)
+{
+    position_next_turn(position, count, dealer, observer);
+}
+
+static void start(Position *position, const Grid *grid, const int8_t *board, Rng *dealer,
+                  Observer *observer)
+{
+    (void)board;
+    position_reset(position, grid);
+    next_turn(position, grid->opening, dealer, observer);
+}
+
+static void play(Position *position, Move move, Rng *dealer, Observer *observer)
+{
+    if (!position_move(position, move, observer))
+        next_turn(position, position->grid->spawn, dealer, observer);
+}
+
+static void play_out(Position *restrict position, Rng *dealer, Chooser *choose, Seat *seat)
+{
+    Rng rng = *dealer;
+    while (position->outcome.end == END_NONE && !seat_halted(seat))
+        position_play(position, choose(position, seat), &rng, NULL);
+    *dealer = rng;
+}
+
+static bool on_grid(const Grid *grid, Cell cell)
+{
+    return cell >= 0 && cell < BITS && cells_has(&grid->all, cell);
+}
+
+static const char *refusal(const Position *position, Move move)
+{
+    if (!on_grid(position->grid, move.from) || !on_grid(position->grid, move.to))
+        return "the cell is off the grid";
+    if (position_symbol(position, move.from) == EMPTY)
+        return "there is no symbol to move";
+    if (position_symbol(position, move.to) != EMPTY)
+        return "the destination is occupied";
+    Cells reached = grid_reachable(position->grid, position->empty, move.from);
+    return cells_has(&reached, move.to) ? NULL : "no path leads there";
+}
+
+static int reach(const Position *position, Cell from, Cell *cells)
+{
+    if (!on_grid(position->grid, from) || position_symbol(position, from) == EMPTY)
+        return 0;
+    return cells_list(grid_reachable(position->grid, position->empty, from), cells);
+}
+
+/* By source, then by destination, each row by row. */
+static size_t list_moves(const Position *position, Move *moves, size_t room)
+{
+    const Grid *grid = position->grid;
+    if (position->outcome.end != END_NONE)
+        return 0;
+    Cell sources[BITS], targets[BITS];
+    int source_count = cells_list(position_movable(position), sources);
+    size_t count = 0;
+    Cells first = grid_flood(grid, position->empty, cells_of(cells_first(position->empty)));
+    bool joined = !cells_any(cells_without(position->empty, first));
+    for (int i = 0; i < source_count; i++) {
+        Cells reached = joined ? first : grid_reachable(grid, position->empty, sources[i]);
+        if (count >= room) {
+            count += (size_t)cells_count(reached);
+            continue;
+        }
+        int target_count = cells_list(reached, targets);
+        for (int j = 0; j < target_count; j++, count++)
+            if (count < room)
+                moves[count] = (Move){sources[i], targets[j]};
+    }
+    return count;
+}
+
+static Move random_move(const Position *position, Rng *rng)
+{
+    return position_random_move(position, rng);
+}
+
+static void board(const Position *position, int8_t *cells)
+{
+    const Grid *grid = position->grid;
+    size_t width = (size_t)grid->rules.value[RULE_WIDTH];
+    for (int row = 0; row < grid->rules.value[RULE_HEIGHT]; row++, cells += width)
+        memcpy(cells, &position->padded[MARGIN + row * grid->stride], width);
+}
+
+static int preview(const Position *position, Spawn *spawns)
+{
+    for (int i = 0; i < position->previewed; i++)
+        spawns[i] = (Spawn){position->next_cell[i], position->next_symbol[i]};
+    return position->previewed;
+}
+
+static Cell cell_at(const Position *position, Spot spot)
+{
+    const Grid *grid = position->grid;
+    if (spot.row < 0 || spot.row >= grid->rules.value[RULE_HEIGHT] || spot.col < 0 ||
+        spot.col >= grid->rules.value[RULE_WIDTH])
+        return NO_CELL;
+    return spot.row * grid->stride + spot.col;
+}
+
+static Spot spot_of(const Position *position, Cell cell)
+{
+    return (Spot){cell / position->grid->stride, cell % position->grid->stride};
+}
+
+const Engine IN_KERNEL(engine) = {
+    .name = KERNEL_NAME,
+    .grid_size = sizeof(Grid),
+    .position_size = sizeof(Position),
+    .fits = grid_fits,
+    .prepare = grid_prepare,
+    .start = start,
+    .play = play,
+    .play_out = play_out,
+    .refusal = refusal,
+    .moves = list_moves,
+    .random_move = random_move,
+    .reach = reach,
+    .board = board,
+    .preview = preview,
+    .cell = cell_at,
+    .spot = spot_of,
+};

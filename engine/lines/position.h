@@ -1,0 +1,239 @@
+/* The rules of Lines, written once over sets of cells. */
+#pragma once
+
+#include <string.h>
+
+#include "engine/lines/grid.h"
+
+/* Room for two steps in any direction from any cell. */
+enum { MARGIN = 2 * (LINES_MAX_SIDE + 2) };
+
+struct Position {
+    Outcome outcome;
+    const Grid *grid;
+    Cells empty;
+    Cells of[MAX_SYMBOLS];            /* where each symbol stands */
+    int8_t padded[BITS + 2 * MARGIN]; /* read it with position_symbol */
+    int previewed;                    /* how many symbols of the next round are shown */
+    int8_t next_symbol[BITS];
+    int16_t next_cell[BITS]; /* NO_CELL unless the preview shows cells */
+};
+
+/* EMPTY for an empty cell, and for one up to two steps off the grid. */
+static inline int position_symbol(const Position *position, Cell cell)
+{
+    return position->padded[MARGIN + cell];
+}
+
+static inline Cells position_occupied(const Position *position)
+{
+    return cells_without(position->grid->all, position->empty);
+}
+
+/* The symbols that have a move. */
+static inline Cells position_movable(const Position *position)
+{
+    return grid_touching(position->grid, position_occupied(position), position->empty);
+}
+
+ALWAYS_INLINE void position_put(Position *position, Cell cell, int symbol)
+{
+    cells_flip(&position->empty, cell);
+    cells_flip(&position->of[symbol], cell);
+    position->padded[MARGIN + cell] = (int8_t)symbol;
+    position->outcome.left++;
+}
+
+/* Empties an occupied cell, and returns the symbol that stood there. */
+ALWAYS_INLINE int position_take(Position *position, Cell cell)
+{
+    int symbol = position_symbol(position, cell);
+    cells_flip(&position->empty, cell);
+    cells_flip(&position->of[symbol], cell);
+    position->padded[MARGIN + cell] = EMPTY;
+    position->outcome.left--;
+    return symbol;
+}
+
+/* False when the symbol just put on `cell` is surely in no line. */
+ALWAYS_INLINE bool position_may_clear(const Position *position, Cell cell, int symbol)
+{
+    const Grid *grid = position->grid;
+    if (WORDS <= 3 || grid->line < 3)
+        return fan_any(grid_line_starts(grid, &position->of[symbol]));
+    /* On a wide grid it is cheaper to look for three in a row around the cell. */
+    int three = 0;
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        int step = grid->offset[direction];
+        int before = position_symbol(position, cell - step) == symbol;
+        int after = position_symbol(position, cell + step) == symbol;
+        three |= before & (after | (position_symbol(position, cell - 2 * step) == symbol));
+        three |= after & (position_symbol(position, cell + 2 * step) == symbol);
+    }
+    return three;
+}
+
+ALWAYS_INLINE void position_tell(const Position *position, Observer *observer, Event event)
+{
+    if (observer)
+        observer->see(observer, position, &event);
+}
+
+/* Clears the lines of the symbols in the mask, as one clear. Returns whether there were any. */
+static __attribute__((noinline, unused)) bool position_clear(Position *position, uint32_t symbols,
+                                                             bool by_spawn, Observer *observer)
+{
+    const Grid *grid = position->grid;
+    Cells lines = NO_CELLS;
+    for (uint32_t rest = symbols; rest; rest &= rest - 1)
+        lines = cells_or(lines, grid_lines(grid, &position->of[bits_first(rest)]));
+    Cell cells[BITS];
+    int count = cells_list(lines, cells);
+    if (count == 0)
+        return false;
+    int points = lines_points(&grid->rules, count);
+    position_tell(position, observer,
+                  (Event){EVENT_CLEAR, .cells = cells, .count = count, .points = points,
+                          .by_spawn = by_spawn});
+    for (int i = 0; i < count; i++)
+        position->padded[MARGIN + cells[i]] = EMPTY;
+    for (uint32_t rest = symbols; rest; rest &= rest - 1)
+        position->of[bits_first(rest)] = cells_without(position->of[bits_first(rest)], lines);
+    position->empty = cells_or(position->empty, lines);
+    position->outcome.left -= count;
+    position->outcome.score += points;
+    return true;
+}
+
+/* Each previewed symbol takes one random word: the symbol, then its cell if that is shown. */
+ALWAYS_INLINE void position_draw_preview(Position *position, Rng *dealer, Observer *observer)
+{
+    const Grid *grid = position->grid;
+    int room = grid->cells - position->outcome.left;
+    if (grid->preview == PREVIEW_NONE || room == 0) {
+        position->previewed = 0;
+        return;
+    }
+    bool with_cells = grid->preview == PREVIEW_CELLS;
+    int count = with_cells && room < grid->spawn ? room : grid->spawn;
+    Cells open = position->empty;
+    for (int i = 0; i < count; i++) {
+        uint64_t word = rng_next(dealer);
+        position->next_symbol[i] = (int8_t)rng_take(&word, grid->symbols);
+        Cell cell = NO_CELL;
+        if (with_cells) {
+            cell = cells_select(open, rng_take(&word, room - i));
+            cells_flip(&open, cell);
+        }
+        position->next_cell[i] = (int16_t)cell;
+    }
+    position->previewed = count;
+    position_tell(position, observer, (Event){.kind = EVENT_PREVIEW});
+}
+
+/* Places the previewed symbols, or else `count` new ones. A spawn that leaves anything to chance
+ * takes one random word: its symbol if that is open, then the rank of its empty cell. */
+ALWAYS_INLINE void position_spawn_round(Position *position, int count, Rng *dealer,
+                                        Observer *observer)
+{
+    const Grid *grid = position->grid;
+    int previewed = position->previewed;
+    uint32_t suspects = 0;
+    if (previewed)
+        count = previewed;
+    for (int i = 0; i < count && position->outcome.left < grid->cells; i++) {
+        int symbol = previewed ? position->next_symbol[i] : EMPTY;
+        Cell cell = previewed ? position->next_cell[i] : NO_CELL;
+        if (cell == NO_CELL || position_symbol(position, cell) != EMPTY) {
+            uint64_t word = rng_next(dealer);
+            if (!previewed)
+                symbol = rng_take(&word, grid->symbols);
+            int rank = rng_take(&word, grid->cells - position->outcome.left);
+            cell = cells_select(position->empty, rank);
+        }
+        position_put(position, cell, symbol);
+        position_tell(position, observer,
+                      (Event){EVENT_SPAWN, .move = {NO_CELL, cell}, .symbol = symbol});
+        if (RARELY(position_may_clear(position, cell, symbol))) {
+            if (grid->check_after)
+                suspects |= 1U << symbol;
+            else
+                position_clear(position, 1U << symbol, true, observer);
+        }
+    }
+    if (RARELY(suspects))
+        position_clear(position, suspects, true, observer);
+}
+
+/* Plays a round of `count` spawns, and further rounds while they leave nothing to move. */
+ALWAYS_INLINE void position_next_turn(Position *position, int count, Rng *dealer,
+                                      Observer *observer)
+{
+    const Grid *grid = position->grid;
+    Outcome *outcome = &position->outcome;
+    do {
+        position_spawn_round(position, count, dealer, observer);
+        position_draw_preview(position, dealer, observer);
+        if (outcome->left == grid->cells || outcome->turns == grid->max_turns) {
+            outcome->end = outcome->left == grid->cells ? END_FULL : END_CAP;
+            return;
+        }
+        outcome->turns++;
+        position_tell(position, observer, (Event){.kind = EVENT_TURN});
+        count = grid->spawn;
+    } while (outcome->left == 0);
+}
+
+/* An empty grid, before the opening round. */
+static inline void position_reset(Position *position, const Grid *grid)
+{
+    position->outcome = (Outcome){0};
+    position->grid = grid;
+    position->empty = grid->all;
+    position->previewed = 0;
+    memset(position->of, 0, (size_t)grid->symbols * sizeof(Cells));
+    memset(position->padded, EMPTY, sizeof position->padded);
+}
+
+/* Makes a legal move, with no spawns. Returns whether the player moves again. */
+ALWAYS_INLINE bool position_move(Position *position, Move move, Observer *observer)
+{
+    position_tell(position, observer, (Event){EVENT_MOVE, .move = move});
+    int symbol = position_take(position, move.from);
+    position_put(position, move.to, symbol);
+    position->outcome.moves++;
+    return position_may_clear(position, move.to, symbol) &&
+           position_clear(position, 1U << symbol, false, observer) && position->outcome.left > 0;
+}
+
+ALWAYS_INLINE void position_play(Position *position, Move move, Rng *dealer, Observer *observer)
+{
+    if (!position_move(position, move, observer))
+        position_next_turn(position, position->grid->spawn, dealer, observer);
+}
+
+/* A uniform symbol among those that can move, to a uniform cell that it can reach.
+ *
+ * It draws any empty cell and floods only until that is reached. If the flood ends short of it,
+ * it draws again among the r cells reached, so each has the chance 1/e + (1 - r/e)/r = 1/r. */
+ALWAYS_INLINE Move position_random_move(const Position *position, Rng *rng)
+{
+    const Grid *grid = position->grid;
+    uint64_t word = rng_next(rng);
+    Cells movable = position_movable(position), empty = position->empty;
+    Cell to = cells_select(empty, rng_take(&word, grid->cells - position->outcome.left));
+    Cell from = cells_select(movable, rng_take(&word, cells_count(movable)));
+    if (grid->free_movement)
+        return (Move){from, to};
+    Cells wanted = cells_of(to);
+    Cells reached = cells_and(grid_neighbours(grid, cells_of(from)), empty);
+    bool grew, arrived;
+    do {
+        grid_spread(grid, &empty, &reached);
+        grid_spread(grid, &empty, &reached);
+        grew = grid_spread(grid, &empty, &reached);
+        arrived = cells_meet(reached, wanted);
+    } while (grew & !arrived);
+    Cell other = cells_select(reached, rng_take(&word, cells_count(reached)));
+    return (Move){from, arrived ? to : other};
+}

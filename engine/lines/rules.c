@@ -1,0 +1,122 @@
+#include "engine/lines/rules.h"
+
+#include <math.h>
+
+enum { MOST_CELLS = LINES_MAX_SIDE * LINES_MAX_SIDE };
+
+static const Param params[] = {
+    [RULE_WIDTH] = {"width", "columns", .min = 3, .max = LINES_MAX_SIDE, .initial = 9},
+    [RULE_HEIGHT] = {"height", "rows", .min = 3, .max = LINES_MAX_SIDE, .initial = 9},
+    [RULE_SYMBOLS] = {"symbols", "size of the symbol subset in play", .min = 1, .max = MAX_SYMBOLS,
+                      .formula = "round(2n/3)+1"},
+    [LINES_LINE] = {"line", "shortest line that clears", .min = 2, .max = LINES_MAX_SIDE,
+                    .formula = "ceil(n/2)"},
+    [LINES_SPAWN] = {"spawn", "symbols per spawn round", .min = 1, .max = MOST_CELLS,
+                     .formula = "floor(n/3)"},
+    [LINES_OPENING] = {"opening", "symbols in the first round", .min = 1, .max = MOST_CELLS,
+                       .formula = "spawn"},
+    [LINES_MOVEMENT] = {"movement", "through empty cells, or to any empty cell",
+                        CHOICES("path", "free")},
+    [LINES_DIRECTIONS] = {"directions", "the first so many of row, column and the two diagonals",
+                          .min = 2, .max = 4, .initial = 4},
+    [LINES_CROSSING] = {"crossing", "which of several lines through one cell clear",
+                        CHOICES("all", "first")},
+    [LINES_PREVIEW] = {"preview", "what the player sees of the next round",
+                       CHOICES("none", "symbols", "cells")},
+    [LINES_SPAWN_CHECK] = {"spawn-check", "look for lines after each spawn, or after the round",
+                           CHOICES("each", "after")},
+    [LINES_SCORING] = {"scoring", "points for a clear",
+                       CHOICES("cells", "lines98", "klines", "gnome")},
+    {0},
+};
+
+static const Preset presets[] = {
+    {"standard", "the variable-size game, with paths", .values = NULL},
+    {"freemove", "the variable-size game with no path-finding and one diagonal",
+     PRESET_VALUES({LINES_MOVEMENT, MOVEMENT_FREE}, {LINES_DIRECTIONS, 3},
+                   {LINES_CROSSING, CROSSING_FIRST})},
+    {"lines98", "Lines 98",
+     PRESET_VALUES({RULE_SYMBOLS, 7}, {LINES_LINE, 5}, {LINES_SPAWN, 3},
+                   {LINES_PREVIEW, PREVIEW_CELLS}, {LINES_SPAWN_CHECK, CHECK_AFTER},
+                   {LINES_SCORING, POINTS_LINES98})},
+    {"klines", "KDE Kolor Lines, without its pass",
+     PRESET_VALUES({RULE_SYMBOLS, 7}, {LINES_LINE, 5}, {LINES_SPAWN, 3},
+                   {LINES_PREVIEW, PREVIEW_SYMBOLS}, {LINES_SPAWN_CHECK, CHECK_AFTER},
+                   {LINES_SCORING, POINTS_KLINES})},
+    {"five-or-more", "GNOME Five or More",
+     PRESET_VALUES({RULE_SYMBOLS, 7}, {LINES_LINE, 5}, {LINES_SPAWN, 3},
+                   {LINES_PREVIEW, PREVIEW_SYMBOLS}, {LINES_SCORING, POINTS_GNOME})},
+    {"five-or-more-small", "its small board",
+     PRESET_VALUES({RULE_WIDTH, 7}, {RULE_HEIGHT, 7}, {RULE_SYMBOLS, 5}, {LINES_LINE, 5},
+                   {LINES_SPAWN, 3}, {LINES_PREVIEW, PREVIEW_SYMBOLS},
+                   {LINES_SCORING, POINTS_GNOME})},
+    {"five-or-more-large", "its large board",
+     PRESET_VALUES({RULE_WIDTH, 20}, {RULE_HEIGHT, 15}, {RULE_SYMBOLS, 7}, {LINES_LINE, 5},
+                   {LINES_SPAWN, 7}, {LINES_PREVIEW, PREVIEW_SYMBOLS},
+                   {LINES_SCORING, POINTS_GNOME})},
+    {0},
+};
+
+static void set_if_unset(int *value, int formula)
+{
+    if (*value == RULE_UNSET)
+        *value = formula;
+}
+
+static bool check_fits(const int *value, int rule, int most, Error *error)
+{
+    if (value[rule] <= most)
+        return true;
+    return FAIL(error, "--%s %d does not fit a %dx%d grid (%d..%d)", params[rule].name, value[rule],
+                value[RULE_WIDTH], value[RULE_HEIGHT], (int)params[rule].min, most);
+}
+
+static bool complete(int *value, Error *error)
+{
+    int width = value[RULE_WIDTH], height = value[RULE_HEIGHT];
+    int shorter = width < height ? width : height, longer = width + height - shorter;
+    set_if_unset(&value[RULE_SYMBOLS], (2 * shorter + 1) / 3 + 1);
+    set_if_unset(&value[LINES_LINE], (shorter + 1) / 2);
+    set_if_unset(&value[LINES_SPAWN], shorter / 3);
+    set_if_unset(&value[LINES_OPENING], value[LINES_SPAWN]);
+    if (value[LINES_SPAWN_CHECK] == CHECK_AFTER && value[LINES_CROSSING] == CROSSING_FIRST)
+        return FAIL(error, "--spawn-check after clears every line at once, so it cannot go with "
+                           "--crossing first");
+    return check_fits(value, LINES_LINE, longer, error) &&
+           check_fits(value, LINES_SPAWN, width * height, error) &&
+           check_fits(value, LINES_OPENING, width * height, error);
+}
+
+static uint32_t turns_floor(const Rules *rules)
+{
+    int spawn = rules->value[LINES_SPAWN];
+    return (uint32_t)((rules_cells(rules) - rules->value[LINES_OPENING] + spawn - 1) / spawn);
+}
+
+int lines_points(const Rules *rules, int count)
+{
+    int line = rules->value[LINES_LINE], extra = count - line;
+    switch (rules->value[LINES_SCORING]) {
+    case POINTS_LINES98:
+        return count * (extra + 1);
+    case POINTS_KLINES:
+        return 2 * extra * extra + 10;
+    case POINTS_GNOME:
+        return (int)(45 * log((double)count / (line - 1)));
+    default:
+        return count;
+    }
+}
+
+const Game lines_game = {
+    .name = "lines",
+    .about = "Move a symbol, clear a line, survive the spawns.",
+    .params = params,
+    .presets = presets,
+    .baselines = "random,greedy,bfs",
+    .ladder = "random,greedy,bfs",
+    .survival = true,
+    .moves_have_target = true,
+    .complete = complete,
+    .turns_floor = turns_floor,
+};

@@ -1,0 +1,28 @@
+/* The parameters of Lines. */
+#pragma once
+
+#include "engine/game.h"
+
+enum {
+    LINES_LINE = RULE_OWN,
+    LINES_SPAWN,
+    LINES_OPENING,
+    LINES_MOVEMENT,
+    LINES_DIRECTIONS,
+    LINES_CROSSING,
+    LINES_PREVIEW,
+    LINES_SPAWN_CHECK,
+    LINES_SCORING,
+};
+
+enum { LINES_MAX_SIDE = 32 };
+enum { MOVEMENT_PATH, MOVEMENT_FREE };
+enum { CROSSING_ALL, CROSSING_FIRST };
+enum { PREVIEW_NONE, PREVIEW_SYMBOLS, PREVIEW_CELLS };
+enum { CHECK_EACH, CHECK_AFTER };
+enum { POINTS_CELLS, POINTS_LINES98, POINTS_KLINES, POINTS_GNOME };
+
+extern const Game lines_game;
+
+/* The points for one clear of `count` cells, at least a line's worth. */
+int lines_points(const Rules *rules, int count);

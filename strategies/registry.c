@@ -1,0 +1,80 @@
+#include "strategies/registry.h"
+
+#include <string.h>
+
+const Game *registry_game(const char *name)
+{
+    for (const Game *const *game = registry_games; *game; game++)
+        if (strcmp((*game)->name, name) == 0)
+            return *game;
+    return NULL;
+}
+
+bool registry_runs_here(const Kernel *kernel)
+{
+#ifdef __x86_64__
+    if (strcmp(kernel->isa, "avx2") == 0)
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+               __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+#endif
+    return strcmp(kernel->isa, "baseline") == 0;
+}
+
+/* AMD's processors before Zen 3 take hundreds of cycles over PDEP and PEXT. */
+static bool slow_here(const Kernel *kernel)
+{
+#ifdef __x86_64__
+    if (strcmp(kernel->isa, "avx2") == 0)
+        return __builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h");
+#endif
+    (void)kernel;
+    return false;
+}
+
+static bool answers_to(const Kernel *kernel, const char *wanted)
+{
+    if (!wanted)
+        return !slow_here(kernel);
+    return strcmp(wanted, kernel->isa) == 0 || strcmp(wanted, kernel->engine->name) == 0;
+}
+
+static bool can_play(const Kernel *kernel, const Rules *rules)
+{
+    return kernel->game == rules->game && registry_runs_here(kernel) && kernel->engine->fits(rules);
+}
+
+const Kernel *registry_kernel(const Rules *rules, const char *wanted, Error *error)
+{
+    for (const Kernel *kernel = registry_kernels; kernel->game; kernel++)
+        if (can_play(kernel, rules) && answers_to(kernel, wanted))
+            return kernel;
+    error_format(error, "--kernel %s cannot play %s on a %dx%d grid here; choose from",
+                 wanted ? wanted : "auto", rules->game->name, rules->value[RULE_WIDTH],
+                 rules->value[RULE_HEIGHT]);
+    const char *isa = "";
+    for (const Kernel *kernel = registry_kernels; kernel->game; kernel++) {
+        if (!can_play(kernel, rules))
+            continue;
+        if (strcmp(isa, kernel->isa) != 0)
+            error_append(error, "%s %s", *isa ? "," : "", kernel->isa);
+        isa = kernel->isa;
+        error_append(error, ", %s", kernel->engine->name);
+    }
+    return NULL;
+}
+
+const Strategy *const *registry_strategies(const Game *game)
+{
+    const Kernel *kernel = registry_kernels;
+    while (kernel->game != game)
+        kernel++;
+    return kernel->strategies;
+}
+
+const Strategy *registry_find(const Strategy *const *strategies, const char *name)
+{
+    for (; *strategies; strategies++)
+        if (strcmp((*strategies)->name, name) == 0)
+            return *strategies;
+    return NULL;
+}

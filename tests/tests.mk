@@ -1,0 +1,44 @@
+# tests/test_*.c are cmocka programs, linked with the other C files here; tests/test_*.py drive
+# the command line. tests/slow/ needs a browser or other programs, and has its own target.
+
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c))
+TEST_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out tests/test_%,$(wildcard tests/*.c)))
+SANITIZE = -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+RUN_TESTS = TILESIM=$(abspath $(BUILD)/tilesim) $(PYTHON) tests/run.py
+
+.PHONY: test test-sanitize test-slow lint format
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(LINK) $^ -lcmocka $(LDLIBS) -o $@
+
+test: $(BUILD)/tilesim $(TEST_PROGRAMS)
+	@$(RUN_TESTS) $(TEST_PROGRAMS) $(wildcard tests/test_*.py)
+
+test-sanitize:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS="$(SANITIZE)" test
+
+test-slow: $(BUILD)/tilesim
+	@$(RUN_TESTS) $(wildcard tests/slow/test_*.py)
+
+tree = $(shell find engine strategies sim bench scripts tests docs .ci -name '$1')
+C_FILES = $(call tree,*.[ch])
+TIDY = clang-tidy --quiet $< -- $(LANGUAGE) -Istrategies
+
+# A kernel's sources are checked as its first and its last kernel, which between them take every
+# side of the conditionals.
+tidy_kernels = $(filter $(word 2,$(subst /, ,$1))/%,$(KERNELS))
+tidy/%: % FORCE
+	@echo "TIDY $<"
+	@$(if $(filter $<,$(KERNEL_SOURCES)), \
+	    $(TIDY) $(call kernel_flags,$(firstword $(call tidy_kernels,$<))) && \
+	    $(TIDY) $(call kernel_flags,$(lastword $(call tidy_kernels,$<))),$(TIDY))
+
+lint: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+	@clang-format --dry-run -Werror $(C_FILES)
+	shellcheck $(call tree,*.sh) $(call tree,*.bash) $(wildcard .ci/run)
+	flake8 $(call tree,*.py)
+	mypy --strict $(filter-out tests/%,$(call tree,*.py))
+
+format:
+	@clang-format -i $(C_FILES)
