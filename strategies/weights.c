@@ -1,0 +1,191 @@
+#include "strategies/weights.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "engine/hash.h"
+#include "engine/memory.h"
+#include "strategies/asset.h"
+
+static const char magic[] = "tilesim weights\n";
+
+enum { LAYOUT = 1, NAME_SIZE = 16, STORED_RULES = 16, CHECKSUM_SIZE = 8, LARGEST_FILE = 1 << 30 };
+
+enum {
+    AT_LAYOUT = sizeof magic - 1,
+    AT_VERSION = AT_LAYOUT + 4,
+    AT_STRATEGY = AT_VERSION + 4,
+    AT_GAME = AT_STRATEGY + NAME_SIZE,
+    AT_RULES = AT_GAME + NAME_SIZE,
+    AT_SIZE = AT_RULES + 4 * STORED_RULES,
+    AT_PAYLOAD = AT_SIZE + 8,
+};
+
+_Static_assert((int)MAX_RULES == (int)STORED_RULES, "more rules need a new layout");
+
+uint8_t *weights_pack(const WeightsKind *kind, const Rules *rules, const void *payload,
+                      size_t payload_size, size_t *file_size)
+{
+    size_t end = AT_PAYLOAD + payload_size;
+    uint8_t *file = memory_new(end + CHECKSUM_SIZE, 1);
+    memcpy(file, magic, AT_LAYOUT);
+    weights_put(file + AT_LAYOUT, 4, LAYOUT);
+    weights_put(file + AT_VERSION, 4, kind->version);
+    snprintf((char *)file + AT_STRATEGY, NAME_SIZE, "%s", kind->strategy);
+    snprintf((char *)file + AT_GAME, NAME_SIZE, "%s", rules->game->name);
+    for (int i = 0; i < STORED_RULES; i++)
+        weights_put(file + AT_RULES + 4 * i, 4, (uint32_t)rules->value[i]);
+    weights_put(file + AT_SIZE, 8, payload_size);
+    memcpy(file + AT_PAYLOAD, payload, payload_size);
+    weights_put(file + end, CHECKSUM_SIZE, hash_bytes(HASH_START, file, end));
+    *file_size = end + CHECKSUM_SIZE;
+    return file;
+}
+
+static bool check_frame(const uint8_t *file, size_t size, Error *error)
+{
+    if (size < AT_LAYOUT || memcmp(file, magic, AT_LAYOUT) != 0)
+        return FAIL(error, "not a weights file; `tilesim train` writes them");
+    if (size < AT_PAYLOAD + CHECKSUM_SIZE)
+        return FAIL(error, "the file is damaged: it is cut short");
+    uint64_t layout = weights_get(file + AT_LAYOUT, 4);
+    if (layout != LAYOUT)
+        return FAIL(error, "the file is damaged or from a newer tilesim: its format is %u, not %d",
+                    (unsigned)layout, LAYOUT);
+    uint64_t promised = weights_get(file + AT_SIZE, 8), held = size - AT_PAYLOAD - CHECKSUM_SIZE;
+    if (promised != held)
+        return FAIL(error, "the file is damaged: %s",
+                    promised > held ? "it is cut short" : "it goes on after its end");
+    return true;
+}
+
+static bool check_name(const uint8_t *stored, const char *wanted, const char *what, Error *error)
+{
+    char name[NAME_SIZE + 1] = "";
+    for (int i = 0; i < NAME_SIZE && stored[i]; i++)
+        name[i] = (char)(stored[i] >= ' ' && stored[i] <= '~' ? stored[i] : '?');
+    return strcmp(name, wanted) == 0 ||
+           FAIL(error, "these weights are for the %s '%s', not '%s'", what, name, wanted);
+}
+
+static void append_value(Error *error, const Param *param, int value)
+{
+    for (int i = 0; param->kind == PARAM_CHOICE && param->choices[i]; i++)
+        if (i == value) {
+            error_append(error, "%s", param->choices[i]);
+            return;
+        }
+    error_append(error, "%d", value);
+}
+
+static bool check_rules(const Rules *stored, const Rules *wanted, uint32_t ignored, Error *error)
+{
+    const Param *params = wanted->game->params;
+    int differences = 0;
+    error_format(error, "these weights were trained for other rules:");
+    for (int i = 0; params[i].name; i++) {
+        if (stored->value[i] == wanted->value[i] || ignored >> i & 1)
+            continue;
+        error_append(error, "%s %s ", differences++ ? ";" : "", params[i].name);
+        append_value(error, &params[i], stored->value[i]);
+        error_append(error, ", not ");
+        append_value(error, &params[i], wanted->value[i]);
+    }
+    return differences == 0;
+}
+
+/* All but the checksum, of a file whose frame is sound. */
+static bool read_header(Weights *weights, const WeightsKind *kind, const Rules *rules,
+                        const uint8_t *file, size_t size, Error *error)
+{
+    *weights = (Weights){
+        .payload = file + AT_PAYLOAD,
+        .size = size - AT_PAYLOAD - CHECKSUM_SIZE,
+        .version = (uint32_t)weights_get(file + AT_VERSION, 4),
+        .hash = weights_get(file + size - CHECKSUM_SIZE, CHECKSUM_SIZE),
+        .rules.game = rules->game,
+    };
+    for (int i = 0; i < STORED_RULES; i++)
+        weights->rules.value[i] = (int)weights_get(file + AT_RULES + 4 * i, 4);
+    if (!check_name(file + AT_GAME, rules->game->name, "game", error) ||
+        !check_name(file + AT_STRATEGY, kind->strategy, "strategy", error))
+        return false;
+    if (weights->version < 1 || weights->version > kind->version)
+        return FAIL(error, "these weights need a newer tilesim: their version is %u, not %u",
+                    weights->version, kind->version);
+    return check_rules(&weights->rules, rules, kind->ignored_rules, error);
+}
+
+static bool check_sum(const uint8_t *file, size_t size, Error *error)
+{
+    size_t end = size - CHECKSUM_SIZE;
+    return hash_bytes(HASH_START, file, end) == weights_get(file + end, CHECKSUM_SIZE) ||
+           FAIL(error, "the file is damaged: its checksum does not match");
+}
+
+bool weights_parse(Weights *weights, const WeightsKind *kind, const Rules *rules, const char *name,
+                   const void *bytes, size_t size, Error *error)
+{
+    Error cause;
+    if (check_frame(bytes, size, &cause) && check_sum(bytes, size, &cause) &&
+        read_header(weights, kind, rules, bytes, size, &cause))
+        return true;
+    *weights = (Weights){0};
+    return FAIL(error, "%s: %s", name, cause.text);
+}
+
+/* Stops early in what is no weights file, which may have no end. */
+static uint8_t *read_all(FILE *stream, size_t *size)
+{
+    enum { PIECE = 1 << 16 };
+    uint8_t *bytes = NULL;
+    size_t room = 0, got;
+    *size = 0;
+    do {
+        bytes = memory_grow(bytes, &room, *size + PIECE, 1);
+        got = fread(bytes + *size, 1, PIECE, stream);
+        *size += got;
+    } while (got == PIECE && *size < LARGEST_FILE && memcmp(bytes, magic, AT_LAYOUT) == 0);
+    return bytes;
+}
+
+bool weights_load(Weights *weights, const WeightsKind *kind, const Rules *rules, const char *name,
+                  Error *error)
+{
+    *weights = (Weights){0};
+    FILE *stream = fopen(name, "rb");
+    if (!stream)
+        return FAIL(error, "cannot read the weights %s: %s", name, strerror(errno));
+    size_t size;
+    uint8_t *bytes = read_all(stream, &size);
+    bool sound = ferror(stream)
+                     ? FAIL(error, "cannot read the weights %s: %s", name, strerror(errno))
+                     : weights_parse(weights, kind, rules, name, bytes, size, error);
+    fclose(stream);
+    if (sound)
+        weights->owned = bytes;
+    else
+        free(bytes);
+    return sound;
+}
+
+/* The program's own bytes are not summed again: a sweep comes here for every combination. */
+bool weights_shipped(Weights *weights, const WeightsKind *kind, const Rules *rules)
+{
+    Error unused;
+    for (const Asset *asset = assets; asset->path; asset++) {
+        const uint8_t *file = (const uint8_t *)asset->bytes;
+        if (check_frame(file, asset_size(asset), &unused) &&
+            read_header(weights, kind, rules, file, asset_size(asset), &unused))
+            return true;
+    }
+    *weights = (Weights){0};
+    return false;
+}
+
+void weights_close(Weights *weights)
+{
+    free(weights->owned);
+    *weights = (Weights){0};
+}
