@@ -1,0 +1,193 @@
+/* The Engine table of one Klickety kernel. */
+#include "engine/klickety/position.h"
+
+/* Even with the most symbols, so many draws stay within what rng_take allows. */
+enum { CELLS_PER_WORD = 6 };
+
+static bool fits(const Rules *rules)
+{
+    return rules->value[RULE_WIDTH] <= SIDE && rules->value[RULE_HEIGHT] <= SIDE;
+}
+
+static void prepare(Grid *grid, const Rules *rules, uint32_t max_turns)
+{
+    *grid = (Grid){
+        .width = rules->value[RULE_WIDTH],
+        .height = rules->value[RULE_HEIGHT],
+        .symbols = rules->value[RULE_SYMBOLS],
+        .planes = tiles_planes(rules->value[RULE_SYMBOLS]),
+        .least = rules->value[KLICKETY_MIN_GROUP],
+        .max_turns = max_turns,
+        .rules = *rules,
+    };
+}
+
+/* Row by row from the top. It may write a few cells too many. */
+static void deal(int8_t *rows, int cells, int symbols, Rng *dealer)
+{
+    Rng rng = *dealer;
+    for (int first = 0; first < cells; first += CELLS_PER_WORD) {
+        uint64_t word = rng_next(&rng);
+        _Pragma("GCC unroll 6") for (int i = 0; i < CELLS_PER_WORD; i++) rows[first + i] =
+            (int8_t)rng_take(&word, symbols);
+    }
+    *dealer = rng;
+}
+
+static void start(Position *position, const Grid *grid, const int8_t *board, Rng *dealer,
+                  Observer *observer)
+{
+    (void)observer;
+    int8_t rows[BITS + SIDE] = {0};
+    int cells = grid->width * grid->height;
+    if (board)
+        memcpy(rows, board, (size_t)cells);
+    else
+        deal(rows, cells, grid->symbols, dealer);
+    position->grid = grid;
+    tiles_load(&position->tiles, grid->planes, rows, grid->width, grid->height);
+    tiles_link(&position->tiles, grid->planes, &position->links);
+    position->outcome = (Outcome){.left = cells_count(&position->links.occupied)};
+    position_settle(position);
+}
+
+static __attribute__((noinline)) void announce(Position *position, Move move, Cells group,
+                                               Observer *observer)
+{
+    Cell cells[BITS];
+    int count = cells_list(&group, cells);
+    position->outcome.turns++;
+    observer->see(observer, position, &(Event){.kind = EVENT_TURN});
+    observer->see(
+        observer, position,
+        &(Event){EVENT_REMOVE, .move = move, .cells = cells, .count = count,
+                 .symbol = tiles_symbol(&position->tiles, position->grid->planes, move.from),
+                 .points = klickety_points(&position->grid->rules, count)});
+}
+
+static void play(Position *position, Move move, Rng *dealer, Observer *observer)
+{
+    (void)dealer;
+    Cells group = links_group(&position->links, move.from);
+    if (observer)
+        announce(position, move, group, observer);
+    position_remove(position, &group, cells_count(&group));
+}
+
+static Move random_move(const Position *position, Rng *rng)
+{
+    Cells group;
+    return position_random_group(position, rng, &group) ? group_move(&group) : NO_MOVE;
+}
+
+Move IN_KERNEL(choose_at_random)(const Position *position, Seat *seat)
+{
+    return random_move(position, &seat->rng);
+}
+
+static void play_out_at_random(Position *restrict position, Rng *restrict rng)
+{
+    while (position->outcome.end == END_NONE) {
+        Cells group;
+        int count = position_random_group(position, rng, &group);
+        position_remove(position, &group, count);
+    }
+}
+
+static void play_out(Position *position, Rng *dealer, Chooser *choose, Seat *seat)
+{
+    if (choose == IN_KERNEL(choose_at_random))
+        play_out_at_random(position, &seat->rng);
+    while (position->outcome.end == END_NONE && !seat_halted(seat)) {
+        Move move = choose(position, seat);
+        if (!seat_halted(seat))
+            play(position, move, dealer, NULL);
+    }
+}
+
+static bool on_grid(const Grid *grid, Cell cell)
+{
+    return cell >= 0 && cell / SIDE < grid->width && cell % SIDE < grid->height;
+}
+
+static const char *refusal(const Position *position, Move move)
+{
+    if (!on_grid(position->grid, move.from))
+        return "the cell is off the grid";
+    if (!cells_has(&position->links.occupied, move.from))
+        return "the cell is empty";
+    Cells group = links_group(&position->links, move.from);
+    int count = cells_count(&group);
+    if (count >= position->grid->least)
+        return NULL;
+    return count == 1 ? "the cell has no neighbour of its symbol" : "the group is too small";
+}
+
+static int reach(const Position *position, Cell from, Cell *cells)
+{
+    if (!on_grid(position->grid, from) || !cells_has(&position->links.occupied, from))
+        return 0;
+    Cells group = links_group(&position->links, from);
+    return cells_list(&group, cells);
+}
+
+/* One for each group, by their first cells: column by column, from the bottom. */
+static size_t list_moves(const Position *position, Move *moves, size_t room)
+{
+    if (position->outcome.end != END_NONE)
+        return 0;
+    int least = position->grid->least;
+    Cells heads = links_heads(&position->links, least), group;
+    size_t count = 0;
+    for (; links_next_group(&position->links, least, &heads, &group); count++)
+        if (count < room)
+            moves[count] = group_move(&group);
+    return count;
+}
+
+static void board(const Position *position, int8_t *cells)
+{
+    const Grid *grid = position->grid;
+    for (int level = grid->height - 1; level >= 0; level--)
+        for (int col = 0; col < grid->width; col++)
+            *cells++ = (int8_t)tiles_symbol(&position->tiles, grid->planes, col * SIDE + level);
+}
+
+static int preview(const Position *position, Spawn *spawns)
+{
+    (void)position;
+    (void)spawns;
+    return 0;
+}
+
+static Cell cell_at(const Position *position, Spot spot)
+{
+    const Grid *grid = position->grid;
+    if (spot.row < 0 || spot.row >= grid->height || spot.col < 0 || spot.col >= grid->width)
+        return NO_CELL;
+    return spot.col * SIDE + grid->height - 1 - spot.row;
+}
+
+static Spot spot_of(const Position *position, Cell cell)
+{
+    return grid_spot(position->grid, cell);
+}
+
+const Engine IN_KERNEL(engine) = {
+    .name = KERNEL_NAME,
+    .grid_size = sizeof(Grid),
+    .position_size = sizeof(Position),
+    .fits = fits,
+    .prepare = prepare,
+    .start = start,
+    .play = play,
+    .play_out = play_out,
+    .refusal = refusal,
+    .moves = list_moves,
+    .random_move = random_move,
+    .reach = reach,
+    .board = board,
+    .preview = preview,
+    .cell = cell_at,
+    .spot = spot_of,
+};

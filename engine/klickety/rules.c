@@ -1,0 +1,58 @@
+#include "engine/klickety/rules.h"
+
+static const Param params[] = {
+    [RULE_WIDTH] = {"width", "columns", .min = 1, .max = MAX_SIDE, .initial = 10},
+    [RULE_HEIGHT] = {"height", "rows", .min = 1, .max = MAX_SIDE, .initial = 16},
+    [RULE_SYMBOLS] = {"symbols", "colours", .min = 1, .max = MAX_SYMBOLS, .initial = 4},
+    [KLICKETY_MIN_GROUP] = {"min-group", "smallest group that can be removed", .min = 1,
+                            .max = MAX_CELLS, .initial = 2},
+    [KLICKETY_SCORING] = {"scoring", "points for m cells: m, (m-2)^2 or (m-1)^2",
+                          CHOICES("cells", "squares", "squares1")},
+    [KLICKETY_CLEAR_BONUS] = {"clear-bonus", "points for an empty grid", .min = 0, .max = 1e9},
+    [KLICKETY_PENALTY] = {"penalty", "at the end, (k-2)^2 off for each symbol with k > 2 cells",
+                          CHOICES("none", "per-symbol")},
+    {0},
+};
+
+static const Preset presets[] = {
+    {"klickety", "KDE Klickety: leave as few cells as possible", .values = NULL},
+    {"ksame", "KSame",
+     PRESET_VALUES({RULE_WIDTH, 15}, {RULE_HEIGHT, 10}, {RULE_SYMBOLS, 3},
+                   {KLICKETY_SCORING, SCORING_SQUARES}, {KLICKETY_CLEAR_BONUS, 1000})},
+    {"samegame", "SameGame, the benchmark of the research papers",
+     PRESET_VALUES({RULE_WIDTH, 15}, {RULE_HEIGHT, 15}, {RULE_SYMBOLS, 5},
+                   {KLICKETY_SCORING, SCORING_SQUARES}, {KLICKETY_CLEAR_BONUS, 1000},
+                   {KLICKETY_PENALTY, PENALTY_PER_SYMBOL})},
+    {"codingame", "CodinGame's SameGame, which has no penalty",
+     PRESET_VALUES({RULE_WIDTH, 15}, {RULE_HEIGHT, 15}, {RULE_SYMBOLS, 5},
+                   {KLICKETY_SCORING, SCORING_SQUARES}, {KLICKETY_CLEAR_BONUS, 1000})},
+    {0},
+};
+
+/* The default smallest group stands on a grid of one cell too, where it leaves no move. */
+static bool complete(int *value, Error *error)
+{
+    int cells = value[RULE_WIDTH] * value[RULE_HEIGHT], least = value[KLICKETY_MIN_GROUP];
+    if (least <= cells || least == (int)params[KLICKETY_MIN_GROUP].initial)
+        return true;
+    return FAIL(error, "--min-group %d does not fit a %dx%d grid (1..%d)", least, value[RULE_WIDTH],
+                value[RULE_HEIGHT], cells);
+}
+
+/* Two symbols can be dealt as a chessboard, and any number of them as one group. */
+static uint32_t turns_floor(const Rules *rules)
+{
+    int least = rules->value[KLICKETY_MIN_GROUP];
+    return least == 1 || (rules->value[RULE_SYMBOLS] == 1 && least <= rules_cells(rules));
+}
+
+const Game klickety_game = {
+    .name = "klickety",
+    .about = "Remove groups of one colour, and clear the grid.",
+    .params = params,
+    .presets = presets,
+    .baselines = "random,greedy,tabu",
+    .ladder = "random,greedy,tabu",
+    .complete = complete,
+    .turns_floor = turns_floor,
+};

@@ -1,0 +1,137 @@
+#include "tests/plain_klickety.h"
+
+#include <string.h>
+
+#include "engine/klickety/rules.h"
+
+typedef int8_t Array[MAX_SIDE][MAX_SIDE];
+
+/* Empties the cells of `symbol` that are joined to this one, and returns their number. */
+static int erase(const PlainKlickety *game, Array cell, int row, int col, int symbol)
+{
+    if (row < 0 || row >= game->height || col < 0 || col >= game->width || cell[row][col] != symbol)
+        return 0;
+    cell[row][col] = EMPTY;
+    return 1 + erase(game, cell, row - 1, col, symbol) + erase(game, cell, row + 1, col, symbol) +
+           erase(game, cell, row, col - 1, symbol) + erase(game, cell, row, col + 1, symbol);
+}
+
+static void copy_cells(const PlainKlickety *game, Array copy)
+{
+    memcpy(copy, game->cell, (size_t)game->height * MAX_SIDE);
+}
+
+int plain_klickety_group_size(const PlainKlickety *game, Spot spot)
+{
+    Array unseen;
+    copy_cells(game, unseen);
+    int symbol = game->cell[spot.row][spot.col];
+    return symbol == EMPTY ? 0 : erase(game, unseen, spot.row, spot.col, symbol);
+}
+
+static int find_groups(const PlainKlickety *game, PlainGroup *groups, int most)
+{
+    Array unseen;
+    copy_cells(game, unseen);
+    int found = 0;
+    for (int col = 0; col < game->width; col++)
+        for (int row = game->height - 1; row >= 0 && game->cell[row][col] != EMPTY; row--) {
+            if (unseen[row][col] == EMPTY)
+                continue;
+            int count = erase(game, unseen, row, col, unseen[row][col]);
+            if (count >= game->rules.value[KLICKETY_MIN_GROUP])
+                groups[found++] = (PlainGroup){{row, col}, count};
+            if (found == most)
+                return found;
+        }
+    return found;
+}
+
+int plain_klickety_groups(const PlainKlickety *game, PlainGroup *groups)
+{
+    return find_groups(game, groups, MAX_CELLS);
+}
+
+static void end_if_over(PlainKlickety *game)
+{
+    Outcome *outcome = &game->outcome;
+    PlainGroup group;
+    if (find_groups(game, &group, 1) == 0)
+        outcome->end = outcome->left == 0 ? END_CLEARED : END_STUCK;
+    else if (outcome->turns == game->max_turns)
+        outcome->end = END_CAP;
+    else
+        return;
+    if (outcome->left == 0)
+        outcome->score += game->rules.value[KLICKETY_CLEAR_BONUS];
+    if (game->rules.value[KLICKETY_PENALTY] == PENALTY_NONE)
+        return;
+    int left[MAX_SYMBOLS] = {0};
+    for (int row = 0; row < game->height; row++)
+        for (int col = 0; col < game->width; col++)
+            if (game->cell[row][col] != EMPTY)
+                left[game->cell[row][col]]++;
+    for (int symbol = 0; symbol < MAX_SYMBOLS; symbol++)
+        if (left[symbol] > 2)
+            outcome->score -= (left[symbol] - 2) * (left[symbol] - 2);
+}
+
+void plain_klickety_start(PlainKlickety *game, const Rules *rules, uint32_t max_turns,
+                          const int8_t *board, Rng *dealer)
+{
+    game->rules = *rules;
+    game->width = rules->value[RULE_WIDTH];
+    game->height = rules->value[RULE_HEIGHT];
+    game->max_turns = max_turns;
+    game->outcome = (Outcome){0};
+    uint64_t word = 0;
+    for (int row = 0, i = 0; row < game->height; row++)
+        for (int col = 0; col < game->width; col++, i++) {
+            if (!board && i % 6 == 0)
+                word = rng_next(dealer);
+            int symbol = board ? board[i] : rng_take(&word, rules->value[RULE_SYMBOLS]);
+            game->cell[row][col] = (int8_t)symbol;
+            game->outcome.left += symbol != EMPTY;
+        }
+    end_if_over(game);
+}
+
+static void fall(PlainKlickety *game)
+{
+    int to_col = 0;
+    for (int col = 0; col < game->width; col++) {
+        int to_row = game->height - 1;
+        for (int row = game->height - 1; row >= 0; row--) {
+            int8_t symbol = game->cell[row][col];
+            game->cell[row][col] = EMPTY;
+            if (symbol != EMPTY)
+                game->cell[to_row--][to_col] = symbol;
+        }
+        to_col += to_row < game->height - 1;
+    }
+}
+
+void plain_klickety_play(PlainKlickety *game, Spot spot)
+{
+    int count = erase(game, game->cell, spot.row, spot.col, game->cell[spot.row][spot.col]);
+    int points[] = {[SCORING_CELLS] = count,
+                    [SCORING_SQUARES] = count > 2 ? (count - 2) * (count - 2) : 0,
+                    [SCORING_SQUARES1] = (count - 1) * (count - 1)};
+    game->outcome.score += points[game->rules.value[KLICKETY_SCORING]];
+    game->outcome.left -= count;
+    game->outcome.moves++;
+    game->outcome.turns++;
+    fall(game);
+    end_if_over(game);
+}
+
+Outcome plain_klickety_random_game(const Rules *rules, uint64_t seed, uint64_t index)
+{
+    Rng dealer = rng_stream(seed, index, ROLE_DEALER), rng = rng_stream(seed, index, ROLE_PLAYER);
+    PlainKlickety game;
+    PlainGroup groups[MAX_CELLS];
+    plain_klickety_start(&game, rules, UINT32_MAX, NULL, &dealer);
+    for (int count; (count = plain_klickety_groups(&game, groups)) > 0;)
+        plain_klickety_play(&game, groups[rng_below(&rng, count)].first);
+    return game.outcome;
+}
