@@ -2,6 +2,8 @@
  * columns all read this row. Tables of them end with a row that has no name. */
 #pragma once
 
+#include <stdbool.h>
+
 typedef enum { PARAM_INTEGER, PARAM_CHOICE, PARAM_REAL, PARAM_TEXT } ParamKind;
 
 typedef struct {
@@ -15,3 +17,13 @@ typedef struct {
 } Param;
 
 #define CHOICES(...) .kind = PARAM_CHOICE, .choices = ((const char *const[]){__VA_ARGS__, NULL})
+
+static inline bool param_accepts(const Param *param, double value)
+{
+    if (param->kind != PARAM_CHOICE)
+        return value >= param->min && value <= param->max;
+    for (int i = 0; param->choices[i]; i++)
+        if (value == i)
+            return true;
+    return false;
+}

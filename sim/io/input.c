@@ -1,0 +1,29 @@
+#include "sim/io/input.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool input_read(const char *path, size_t limit_mb, Text *text, Error *error)
+{
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
+    if (!file)
+        return FAIL(error, "cannot read %s: %s", path, strerror(errno));
+    size_t limit = limit_mb << 20, total = 0, got;
+    struct stat status;
+    if (fstat(fileno(file), &status) == 0 && (size_t)status.st_size > limit)
+        total = limit + 1;
+    char buffer[1 << 16];
+    text_add(text, "");
+    while (total <= limit && (got = fread(buffer, 1, sizeof buffer, file)) > 0) {
+        text_add_bytes(text, buffer, got);
+        total += got;
+    }
+    int code = ferror(file) ? errno : 0;
+    if (file != stdin)
+        fclose(file);
+    if (code)
+        return FAIL(error, "cannot read %s: %s", path, strerror(code));
+    return total <= limit || FAIL(error, "%s is larger than the limit of %zu MiB", path, limit_mb);
+}

@@ -1,0 +1,8 @@
+/* Reads a user's file whole, within a limit. */
+#pragma once
+
+#include "engine/error.h"
+#include "sim/io/text.h"
+
+/* Adds the file to `text`; "-" is standard input. A file of more than `limit_mb` MiB is refused. */
+bool input_read(const char *path, size_t limit_mb, Text *text, Error *error);
