@@ -1,0 +1,39 @@
+#include "sim/cli/command.h"
+
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "sim/run/progress.h"
+#include "sim/run/signals.h"
+
+extern const Command sweep_command;
+extern const Command merge_command;
+extern const Command list_command;
+
+/* In the order of the help. */
+const Command *const commands[] = {
+    &sweep_command,
+    &merge_command,
+    &list_command,
+    NULL,
+};
+
+void command_note(const char *format, ...)
+{
+    progress_clear();
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("tilesim: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+}
+
+int command_fail(int status, const Error *error)
+{
+    int caught = signals_caught();
+    if (caught != SIGPIPE)
+        command_note("%s", error->text);
+    return caught ? 128 + caught : status;
+}

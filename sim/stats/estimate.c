@@ -1,0 +1,130 @@
+#include "sim/stats/estimate.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "sim/stats/distribution.h"
+
+#define TAIL 0.025
+
+/* Below this many deaths, the ratio estimator's normal approximation fails. */
+enum { FEW_DEATHS = 30 };
+
+/* sum^2 / count, as a whole part that is exact and a small rest. */
+static Int128 square_over(Int128 sum, Int128 count, double *rest)
+{
+    Int128 quotient = sum / count, remainder = sum % count;
+    *rest += (double)remainder * (double)remainder / (double)count;
+    return quotient * (sum + remainder);
+}
+
+/* The sum of squared distances from the mean, with no cancellation. */
+static double scatter(const Tally *tally, Measure measure)
+{
+    double rest = 0;
+    Int128 whole = square_over(tally->sum[SUM_OF + measure], tally_counted(tally), &rest);
+    return fmax(0, (double)(tally->sum[SUM_OF_SQUARES + measure] - whole) - rest);
+}
+
+/* The same, of each game from the mean of its own board. */
+static double scatter_within(const Tally *tally, Series sums, Int128 squares, double *degrees)
+{
+    double rest = 0;
+    *degrees = (double)tally_counted(tally);
+    Entry *boards = tally_sorted(tally, BY_BOARD_GAMES);
+    for (const Entry *board = boards; board->key; board++, --*degrees)
+        squares -= square_over(tally_get(tally, sums, entry_place(board)), board->sum, &rest);
+    free(boards);
+    return fmax(0, (double)squares - rest);
+}
+
+bool estimate_is_about_boards(const Tally *tally)
+{
+    for (size_t i = 0; i < tally->slots; i++)
+        if (tally->entry[i].key >> 32 == BY_BOARD_GAMES && tally->entry[i].sum > 1)
+            return true;
+    return false;
+}
+
+static double half_width(double squares, double degrees, double games)
+{
+    return degrees < 1 ? NAN : student_critical(TAIL, degrees) * sqrt(squares / degrees / games);
+}
+
+Estimate estimate_mean(const Tally *tally, Measure measure)
+{
+    double games = (double)tally_counted(tally), degrees = games - 1;
+    if (games == 0)
+        return (Estimate){NAN, NAN, NAN};
+    double squares = estimate_is_about_boards(tally)
+                         ? scatter_within(tally, BY_BOARD_SUM + measure,
+                                          tally->sum[SUM_OF_SQUARES + measure], &degrees)
+                         : scatter(tally, measure);
+    double mean = (double)tally->sum[SUM_OF + measure] / games;
+    double half = half_width(squares, degrees, games), low = mean - half;
+    return (Estimate){mean, low < 0 && measure != MEASURE_SCORE ? 0 : low, mean + half};
+}
+
+double estimate_sd(const Tally *tally, Measure measure)
+{
+    double games = (double)tally_counted(tally);
+    return games < 2 ? NAN : sqrt(scatter(tally, measure) / (games - 1));
+}
+
+Estimate estimate_per_death(const Tally *tally, Measure measure, uint32_t max_turns)
+{
+    Int128 censored = tally->sum[SUM_CENSORED];
+    if (censored == 0)
+        return estimate_mean(tally, measure);
+    double total = (double)tally->sum[SUM_OF + measure], deaths = (double)tally_deaths(tally);
+    double ratio = deaths > 0 ? total / deaths : NAN;
+    if (deaths < FEW_DEATHS)
+        return (Estimate){ratio, total / gamma_quantile(1 - TAIL, deaths + 1),
+                          deaths > 0 ? total / gamma_quantile(TAIL, deaths) : NAN};
+    /* The delta method on the logarithm, from each game's length less `ratio` if it died. */
+    double of_living =
+        (double)(measure == MEASURE_TURNS ? censored * max_turns : tally->sum[SUM_CENSORED_MOVES]);
+    double squares = (double)tally->sum[SUM_OF_SQUARES + measure] -
+                     2 * ratio * (total - of_living) + ratio * ratio * deaths;
+    double games = (double)tally_counted(tally);
+    double half = total > 0 ? half_width(fmax(0, squares), games - 1, games) * games / total : 0;
+    return (Estimate){ratio, ratio * exp(-half), ratio * exp(half)};
+}
+
+Estimate estimate_share(double hits, double trials)
+{
+    if (trials == 0)
+        return (Estimate){NAN, NAN, NAN};
+    const double z = 1.959963984540054;
+    double centre = (hits + z * z / 2) / (trials + z * z);
+    double half = z * sqrt(hits * (trials - hits) / trials + z * z / 4) / (trials + z * z);
+    return (Estimate){hits / trials, hits == 0 ? 0 : centre - half,
+                      hits == trials ? 1 : centre + half};
+}
+
+Estimate estimate_cleared(const Tally *tally)
+{
+    Int128 cleared = tally->sum[SUM_CLEARED];
+    double games = (double)tally_counted(tally), degrees;
+    Estimate pooled = estimate_share((double)cleared, games);
+    if (!estimate_is_about_boards(tally))
+        return pooled;
+    /* Wilson's interval for as many independent games as would vary this little. */
+    double within = scatter_within(tally, BY_BOARD_CLEARED, cleared, &degrees) / degrees;
+    double worth = within > 0 ? games * pooled.value * (1 - pooled.value) / within : games;
+    Estimate share = estimate_share(pooled.value * worth, worth);
+    return (Estimate){pooled.value, share.low, share.high};
+}
+
+double estimate_ranked(const Entry *deaths, uint64_t rank)
+{
+    for (Int128 seen = 0; deaths->key && rank > 0; deaths++)
+        if ((seen += deaths->sum) >= rank)
+            return entry_place(deaths);
+    return NAN;
+}
+
+uint64_t estimate_rank(uint64_t games, unsigned percent)
+{
+    return (games * percent + 99) / 100;
+}

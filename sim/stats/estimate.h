@@ -1,0 +1,32 @@
+/* Figures from a tally, with 95% intervals. NaN stands for "not known". */
+#pragma once
+
+#include "sim/stats/tally.h"
+
+typedef struct {
+    double value, low, high;
+} Estimate;
+
+/* Whether some given board was played more than once. The intervals are then about the mean over
+ * those boards, and only the spread within each board counts. */
+bool estimate_is_about_boards(const Tally *tally);
+
+/* Student's interval. For turns it is the restricted mean: capped games count at the cap. */
+Estimate estimate_mean(const Tally *tally, Measure measure);
+double estimate_sd(const Tally *tally, Measure measure);
+
+/* All turns, or moves, over the games that ended by themselves. */
+Estimate estimate_per_death(const Tally *tally, Measure measure, uint32_t max_turns);
+
+/* The share of games that cleared the grid. */
+Estimate estimate_cleared(const Tally *tally);
+
+/* Wilson's interval of a share. */
+Estimate estimate_share(double hits, double trials);
+
+/* The turns of the game of this rank, from 1; NaN when it was capped. `deaths` is
+ * tally_sorted(tally, BY_TURN_DEATHS). */
+double estimate_ranked(const Entry *deaths, uint64_t rank);
+
+/* The nearest rank of a percentile among so many games. */
+uint64_t estimate_rank(uint64_t games, unsigned percent);
