@@ -1,0 +1,280 @@
+#include "sim/run/runner.h"
+
+#include <math.h>
+#include <omp.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/memory.h"
+#include "sim/run/progress.h"
+#include "sim/run/signals.h"
+#include "sim/run/worker.h"
+#include "sim/stats/estimate.h"
+
+enum {
+    WINDOW = 8192,           /* blocks that may wait for an earlier one */
+    KEPT_PER_THREAD = 32768, /* games whose rows or outcomes may wait */
+    LARGEST_BLOCK = 4096,
+    FIRST_LOOK = 256,
+    MOST_FORFEIT_NOTES = 20, /* of one job */
+};
+
+/* Long enough that the lock is rarely taken, short enough that no thread waits long at the end. */
+#define BLOCK_SECONDS 0.004
+
+typedef struct {
+    Block block;
+    int worker;
+    bool played;
+} Slot;
+
+/* Blocks are handed out in order and gathered in order: those in between are in `slots`. With
+ * --precision, blocks are handed out past a look that may end the job, and dropped if it does. */
+typedef struct {
+    Run *run;
+    pthread_mutex_t lock; /* guards all below */
+    pthread_cond_t room;
+    Slot *slots;
+    uint64_t handed, gathered, waiting_games;
+    size_t next_job;
+    uint64_t next_game;
+    double timed_games, timed_seconds; /* of next_job */
+    bool gathering;                    /* one thread at a time has the Run */
+    bool failed;
+    Error error;
+    double started, share_at_start;
+} Queue;
+
+/* The first prefix of a job's games, after this many, at which --precision looks. */
+static uint64_t next_look(uint64_t games)
+{
+    uint64_t look = FIRST_LOOK;
+    while (look <= games)
+        look += look / 4;
+    return look;
+}
+
+static bool is_precise(const Run *run)
+{
+    uint64_t games = (uint64_t)run->tally.sum[SUM_GAMES];
+    if (run->precision == 0 || games == 0 || next_look(games - 1) != games)
+        return false;
+    Estimate mean = estimate_mean(&run->tally, run->plan->metric);
+    return tally_counted(&run->tally) >= FIRST_LOOK &&
+           mean.high - mean.value <= run->precision * fabs(mean.value);
+}
+
+static uint64_t block_size(const Queue *queue)
+{
+    const Run *run = queue->run;
+    uint64_t end = run->jobs[queue->next_job].count;
+    if (run->precision > 0 && next_look(queue->next_game) < end)
+        end = next_look(queue->next_game);
+    /* Never more than have been timed: the first games may be unusually short. */
+    double games = queue->timed_games * fmin(1, BLOCK_SECONDS / (queue->timed_seconds + 1e-9));
+    return (uint64_t)fmin(fmax(1, fmin(games, LARGEST_BLOCK)), (double)(end - queue->next_game));
+}
+
+static void start_job(Queue *queue, size_t job)
+{
+    queue->next_job = job;
+    queue->next_game = 0;
+    queue->timed_games = queue->timed_seconds = 0;
+}
+
+static bool window_is_full(const Queue *queue)
+{
+    const Run *run = queue->run;
+    return queue->handed - queue->gathered == WINDOW ||
+           ((run->keep_rows || run->keep_outcomes) &&
+            queue->waiting_games >= KEPT_PER_THREAD * (uint64_t)run->plan->threads);
+}
+
+static void stop(Queue *queue, const Error *error)
+{
+    if (!queue->failed)
+        queue->error = *error;
+    queue->failed = true;
+    for (int worker = 0; worker < queue->run->plan->threads; worker++)
+        atomic_store(signals_halt(worker), 1);
+    pthread_cond_broadcast(&queue->room);
+}
+
+/* The next block for the worker to play, or NULL when there is none. A job of no games has one
+ * empty block. */
+static Slot *hand_out(Queue *queue, int worker)
+{
+    const Run *run = queue->run;
+    while (!queue->failed && queue->next_job < run->job_count && window_is_full(queue))
+        pthread_cond_wait(&queue->room, &queue->lock);
+    atomic_store(signals_halt(worker), 0);
+    if (signals_caught())
+        stop(queue, &(Error){"interrupted"});
+    if (queue->failed || queue->next_job == run->job_count)
+        return NULL;
+    Slot *slot = &queue->slots[queue->handed++ % WINDOW];
+    *slot =
+        (Slot){{queue->next_job, queue->next_game, .count = block_size(queue)}, .worker = worker};
+    queue->waiting_games += slot->block.count;
+    queue->next_game += slot->block.count;
+    if (queue->next_game == run->jobs[queue->next_job].count)
+        start_job(queue, queue->next_job + 1);
+    return slot;
+}
+
+static void note_forfeits(const Run *run, const Block *block)
+{
+    Int128 before = run->tally.sum[SUM_FORFEITS];
+    for (const char *line = text_string(&block->forfeits); *line; before++) {
+        int length = (int)strcspn(line, "\n");
+        if (before < MOST_FORFEIT_NOTES)
+            command_note("%.*s", length, line);
+        else if (before == MOST_FORFEIT_NOTES)
+            command_note("further forfeits of this combination are only counted");
+        line += length + 1;
+    }
+}
+
+static double share_done(const Run *run)
+{
+    double part = run->job < run->job_count && run->tally.sum[SUM_GAMES] > 0
+                      ? (double)run->tally.sum[SUM_GAMES] / (double)run->jobs[run->job].count
+                      : 0;
+    return ((double)run->job + part) / (double)run->job_count;
+}
+
+static void show_progress(const Queue *queue)
+{
+    const Run *run = queue->run;
+    double share = share_done(run), elapsed = clock_seconds() - queue->started;
+    progress_show(share, "%s games  %s games/s  about %s left",
+                  brief_count((double)run->games).text,
+                  brief_count((double)run->games / elapsed).text,
+                  brief_time(ceil(elapsed * (1 - share) / (share - queue->share_at_start))).text);
+}
+
+/* Adds the next block in order to the Run. The lock is not held. */
+static bool absorb(Queue *queue, const Block *block, Error *error)
+{
+    Run *run = queue->run;
+    if (block->job < run->job)
+        return true;
+    if (block->tally.sum[SUM_GAMES] < block->count)
+        return FAIL(error, "interrupted");
+    note_forfeits(run, block);
+    tally_merge(&run->tally, &block->tally);
+    run->seconds += block->seconds;
+    run->games += block->count;
+    run->moves += (uint64_t)block->tally.sum[SUM_OF + MEASURE_MOVES];
+    if (run->on_block && !run->on_block(run, block, error))
+        return false;
+    bool precise = is_precise(run);
+    if (precise || run->tally.sum[SUM_GAMES] == run->jobs[run->job].count) {
+        if (run->on_job && !run->on_job(run, precise, error))
+            return false;
+        tally_free(&run->tally);
+        run->seconds = 0;
+        run->job++;
+    }
+    if (!run->quiet && progress_due())
+        show_progress(queue);
+    return !run->on_pause || run->on_pause(run, error);
+}
+
+/* After a job has ended: stops those who play its later games. */
+static void call_off(Queue *queue)
+{
+    size_t job = queue->run->job;
+    if (queue->next_job < job)
+        start_job(queue, job);
+    for (uint64_t at = queue->gathered; at < queue->handed; at++) {
+        const Slot *slot = &queue->slots[at % WINDOW];
+        if (slot->block.job >= job)
+            break;
+        if (!slot->played)
+            atomic_store(signals_halt(slot->worker), 1);
+    }
+}
+
+static void block_free(Block *block)
+{
+    tally_free(&block->tally);
+    text_free(&block->rows);
+    text_free(&block->forfeits);
+    free(block->outcomes);
+}
+
+/* Absorbs the blocks that are next in order, unless another thread is at it. */
+static void gather(Queue *queue)
+{
+    if (queue->gathering)
+        return;
+    queue->gathering = true;
+    while (!queue->failed && queue->gathered < queue->handed &&
+           queue->slots[queue->gathered % WINDOW].played) {
+        Block *block = &queue->slots[queue->gathered % WINDOW].block;
+        size_t job = queue->run->job;
+        Error error;
+        pthread_mutex_unlock(&queue->lock);
+        bool ok = absorb(queue, block, &error);
+        block_free(block);
+        pthread_mutex_lock(&queue->lock);
+        queue->waiting_games -= block->count;
+        queue->gathered++;
+        if (!ok)
+            stop(queue, &error);
+        if (queue->run->job != job)
+            call_off(queue);
+        pthread_cond_broadcast(&queue->room);
+    }
+    queue->gathering = false;
+}
+
+static void work(Queue *queue, int number)
+{
+    Worker worker = {.number = number};
+    pthread_mutex_lock(&queue->lock);
+    for (Slot *slot; (slot = hand_out(queue, number));) {
+        /* Played on this thread's stack, so that no game writes near another thread's block. */
+        Block block = slot->block;
+        Error error;
+        pthread_mutex_unlock(&queue->lock);
+        bool ok = worker_play(&worker, queue->run, &block, &error);
+        pthread_mutex_lock(&queue->lock);
+        slot->block = block;
+        slot->played = true;
+        if (!ok)
+            stop(queue, &error);
+        if (block.job == queue->next_job) {
+            queue->timed_games += (double)block.count;
+            queue->timed_seconds += block.seconds;
+        }
+        gather(queue);
+    }
+    pthread_mutex_unlock(&queue->lock);
+    worker_close(&worker);
+}
+
+bool runner_run(Run *run, Error *error)
+{
+    Queue queue = {
+        .run = run,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .room = PTHREAD_COND_INITIALIZER,
+        .slots = memory_new(WINDOW, sizeof(Slot)),
+        .next_job = run->job,
+        .next_game = (uint64_t)run->tally.sum[SUM_GAMES],
+        .started = clock_seconds(),
+        .share_at_start = share_done(run),
+    };
+#pragma omp parallel num_threads(run->plan->threads)
+    work(&queue, omp_get_thread_num());
+    progress_clear();
+    for (uint64_t at = queue.gathered; at < queue.handed; at++)
+        block_free(&queue.slots[at % WINDOW].block);
+    free(queue.slots);
+    if (queue.failed)
+        *error = queue.error;
+    return !queue.failed;
+}

@@ -1,0 +1,60 @@
+/* Plays jobs on all threads, and hands the results over in order.
+ *
+ * Jobs are cut into blocks of games. How large a block is depends on timing, but tallies are
+ * exact, blocks arrive in order and --precision looks only at fixed prefixes, so no result does. */
+#pragma once
+
+#include "sim/stats/tally.h"
+
+/* Games first, first + step, ... of one match. */
+typedef struct {
+    const Match *match;
+    uint64_t seed;
+    uint64_t first, step, count;
+} Job;
+
+/* The first `games` games of the plan's seed. */
+static inline Job job_of(const Plan *plan, const Match *match, uint64_t games)
+{
+    return (Job){match, plan->seed, 0, 1, games};
+}
+
+typedef struct {
+    size_t job;
+    uint64_t start, count; /* which of the job's games, counted from 0 */
+    Tally tally;
+    Text rows;         /* with Run.keep_rows: their per-game CSV */
+    Outcome *outcomes; /* with Run.keep_outcomes */
+    Text forfeits;     /* a line for each */
+    double seconds;    /* that the thread spent on them */
+} Block;
+
+typedef struct Run Run;
+struct Run {
+    const Plan *plan; /* gives the threads, the boards and the metric */
+    const Job *jobs;
+    size_t job_count;
+    double precision; /* 0 plays every game */
+    bool keep_rows, keep_outcomes, explain;
+    bool quiet; /* no progress bar */
+
+    /* Each may be NULL. They are called one at a time, in order; false stops the run. on_block
+     * comes after the block has joined `tally`; on_job after the job's last on_block. on_pause
+     * comes between blocks, when the fields below are a point to go on from. */
+    bool (*on_block)(Run *run, const Block *block, Error *error);
+    bool (*on_job)(Run *run, bool precise, Error *error);
+    bool (*on_pause)(Run *run, Error *error);
+    void *context;
+
+    /* The job under way, and its games so far. Leave them {0}, or set them to go on from there.
+     * on_job may move the tally out and leave {0}. Free the tally after a run that failed. */
+    size_t job;
+    Tally tally;
+    double seconds;
+
+    /* Totals of this call. */
+    uint64_t games, moves;
+};
+
+/* Fails when a callback does, a strategy cannot open, or a signal is caught (signals_catch). */
+bool runner_run(Run *run, Error *error);

@@ -1,0 +1,87 @@
+#include "sim/run/worker.h"
+
+#include <inttypes.h>
+
+#include "engine/memory.h"
+#include "sim/io/rows.h"
+#include "sim/run/progress.h"
+#include "sim/run/signals.h"
+#include "sim/stats/explain.h"
+
+static bool same_match(const Match *a, const Match *b)
+{
+    return a->contender == b->contender && a->max_turns == b->max_turns &&
+           rules_equal(&a->rules, &b->rules);
+}
+
+/* Deals the game, and seats a player for it. */
+static bool prepare(Worker *worker, const Run *run, const Job *job, uint64_t index, Error *error)
+{
+    const Match *match = &worker->deal.match;
+    plan_deal(run->plan, job->match, index, &worker->deal);
+    if (!worker->player || !same_match(&worker->player->match, match)) {
+        player_close(worker->player);
+        worker->player = player_open(match, worker->number, signals_halt(worker->number), error);
+    }
+    if (run->keep_rows) {
+        text_clear(&worker->row_start);
+        rows_add_match(&(Row){.text = &worker->row_start}, match, job->seed, 0);
+    }
+    return worker->player != NULL;
+}
+
+static Outcome play_explained(Worker *worker, uint64_t seed, uint64_t index, Tally *tally)
+{
+    Explainer explainer = explain_start(&worker->deal.match);
+    Outcome outcome =
+        player_play_game(worker->player, seed, index, worker->deal.cells, &explainer.observer);
+    if (outcome.end != END_FORFEIT)
+        tally_merge(tally, &explainer.tally);
+    tally_free(&explainer.tally);
+    return outcome;
+}
+
+static void record(Worker *worker, const Run *run, Block *block, uint64_t index,
+                   const Outcome *outcome)
+{
+    const Board *board = worker->deal.board;
+    if (block->outcomes)
+        block->outcomes[block->tally.sum[SUM_GAMES]] = *outcome;
+    tally_add_game(&block->tally, outcome);
+    if (board)
+        tally_add_board(&block->tally, outcome, (uint32_t)(board - run->plan->boards));
+    if (run->keep_rows)
+        rows_write_game(&block->rows, &worker->row_start, board, index, outcome);
+    if (outcome->end == END_FORFEIT)
+        text_printf(&block->forfeits, "%s forfeits game %" PRIu64 ": %s\n",
+                    worker->deal.match.contender->label, index, worker->player->seat.fault.text);
+}
+
+bool worker_play(Worker *worker, const Run *run, Block *block, Error *error)
+{
+    const Job *job = &run->jobs[block->job];
+    if (run->keep_outcomes)
+        block->outcomes = memory_new(block->count, sizeof *block->outcomes);
+    double started = 0;
+    for (uint64_t i = 0; i < block->count; i++) {
+        uint64_t index = job->first + (block->start + i) * job->step;
+        if ((i == 0 || run->plan->board_count) && !prepare(worker, run, job, index, error))
+            return false;
+        if (i == 0)
+            started = clock_seconds();
+        Outcome outcome = run->explain ? play_explained(worker, job->seed, index, &block->tally)
+                                       : player_play_game(worker->player, job->seed, index,
+                                                          worker->deal.cells, NULL);
+        if (outcome.end == END_NONE)
+            break;
+        record(worker, run, block, index, &outcome);
+    }
+    block->seconds = clock_seconds() - started;
+    return true;
+}
+
+void worker_close(Worker *worker)
+{
+    player_close(worker->player);
+    text_free(&worker->row_start);
+}
