@@ -8,15 +8,13 @@
 #include "sim/run/signals.h"
 
 extern const Command sweep_command;
+extern const Command compare_command;
 extern const Command merge_command;
 extern const Command list_command;
 
 /* In the order of the help. */
 const Command *const commands[] = {
-    &sweep_command,
-    &merge_command,
-    &list_command,
-    NULL,
+    &sweep_command, &compare_command, &merge_command, &list_command, NULL,
 };
 
 void command_note(const char *format, ...)

@@ -138,9 +138,12 @@ static bool write_results(Merge *merge, Error *error)
     const Merged *merged = &merge->merged;
     const Plan *plan = &merged->plan;
     for (size_t i = 0; i < plan->count; i++) {
-        Result result = {
-            plan,           &plan->matches[i], plan->seed, &merged->tallies[i], merged->precise[i],
-            merged->explain};
+        Result result = {plan,
+                         &plan->matches[i],
+                         plan->seed,
+                         &merged->tallies[i],
+                         merged->precise[i],
+                         .explained = merged->explain};
         if (!sink_add(&merge->sink, &result, merged->efforts[i], error))
             return false;
     }

@@ -55,7 +55,8 @@ static bool on_job(Run *run, bool precise, Error *error)
 {
     Sweep *sweep = run->context;
     const Job *job = &run->jobs[run->job];
-    Result result = {run->plan, job->match, job->seed, &run->tally, precise, run->explain};
+    Result result = {run->plan,   job->match, job->seed,
+                     &run->tally, precise,    .explained = run->explain};
     Effort effort = {job->match->kernel->engine->name, run->plan->hashes[run->job], run->seconds};
     if (!sweep->sink.shard)
         return sink_add(&sweep->sink, &result, effort, error);

@@ -124,7 +124,8 @@ void rows_add_summary(Row *row, const Result *result)
     row_count(row, "games", (uint64_t)tally->sum[SUM_GAMES]);
     row_count(row, "censored", (uint64_t)tally->sum[SUM_CENSORED]);
     row_count(row, "forfeits", (uint64_t)tally->sum[SUM_FORFEITS]);
-    row_text(row, "stopped_by", result->precise ? "precision" : "games");
+    const char *stopped_by = result->precise ? "precision" : "games";
+    row_text(row, "stopped_by", result->stopped_by ? result->stopped_by : stopped_by);
     add_turns(row, result);
     row_estimate(row, "moves_mean", "moves", estimate_mean(tally, MEASURE_MOVES));
     row_estimate(row, "score_mean", "score", estimate_mean(tally, MEASURE_SCORE));

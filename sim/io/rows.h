@@ -35,8 +35,9 @@ typedef struct {
     const Match *match;
     uint64_t seed;
     const Tally *tally;
-    bool precise;   /* --precision stopped it */
-    bool explained; /* the tally has the sums of --explain */
+    bool precise;           /* --precision stopped it */
+    bool explained;         /* the tally has the sums of --explain */
+    const char *stopped_by; /* in place of `precise`, where there are other ways to stop */
 } Result;
 
 /* The columns of the summary, without row_end, so that more may follow. */

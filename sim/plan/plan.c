@@ -43,7 +43,8 @@ static bool read_amounts(Plan *plan, const Args *args, Error *error)
     uint64_t turns = 10000, threads = (uint64_t)omp_get_max_threads();
     int metric = MEASURE_TURNS;
     plan->seed = 1;
-    plan->games = args_value(args, "precision") ? 1000000 : 1000;
+    plan->games =
+        args_value(args, "precision") || args_value(args, "until-decided") ? 1000000 : 1000;
     plan->kernel = args_value(args, "kernel");
     if (!args_count(args, "seed", 0, UINT64_MAX, &plan->seed, error) ||
         !args_count(args, "games", 1, MAX_GAMES, &plan->games, error) ||

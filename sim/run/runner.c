@@ -16,7 +16,6 @@ enum {
     WINDOW = 8192,           /* blocks that may wait for an earlier one */
     KEPT_PER_THREAD = 32768, /* games whose rows or outcomes may wait */
     LARGEST_BLOCK = 4096,
-    FIRST_LOOK = 256,
     MOST_FORFEIT_NOTES = 20, /* of one job */
 };
 
@@ -60,9 +59,7 @@ static bool is_precise(const Run *run)
     uint64_t games = (uint64_t)run->tally.sum[SUM_GAMES];
     if (run->precision == 0 || games == 0 || next_look(games - 1) != games)
         return false;
-    Estimate mean = estimate_mean(&run->tally, run->plan->metric);
-    return tally_counted(&run->tally) >= FIRST_LOOK &&
-           mean.high - mean.value <= run->precision * fabs(mean.value);
+    return estimate_is_precise(&run->tally, run->plan->metric, run->precision);
 }
 
 static uint64_t block_size(const Queue *queue)

@@ -7,9 +7,6 @@
 
 #define TAIL 0.025
 
-/* Below this many deaths, the ratio estimator's normal approximation fails. */
-enum { FEW_DEATHS = 30 };
-
 /* sum^2 / count, as a whole part that is exact and a small rest. */
 static Int128 square_over(Int128 sum, Int128 count, double *rest)
 {
@@ -65,6 +62,13 @@ Estimate estimate_mean(const Tally *tally, Measure measure)
     return (Estimate){mean, low < 0 && measure != MEASURE_SCORE ? 0 : low, mean + half};
 }
 
+bool estimate_is_precise(const Tally *tally, Measure measure, double precision)
+{
+    Estimate mean = estimate_mean(tally, measure);
+    return tally_counted(tally) >= FIRST_LOOK &&
+           mean.high - mean.value <= precision * fabs(mean.value);
+}
+
 double estimate_sd(const Tally *tally, Measure measure)
 {
     double games = (double)tally_counted(tally);
@@ -93,9 +97,13 @@ Estimate estimate_per_death(const Tally *tally, Measure measure, uint32_t max_tu
 
 Estimate estimate_share(double hits, double trials)
 {
+    return estimate_share_at(hits, trials, 1.959963984540054);
+}
+
+Estimate estimate_share_at(double hits, double trials, double z)
+{
     if (trials == 0)
         return (Estimate){NAN, NAN, NAN};
-    const double z = 1.959963984540054;
     double centre = (hits + z * z / 2) / (trials + z * z);
     double half = z * sqrt(hits * (trials - hits) / trials + z * z / 4) / (trials + z * z);
     return (Estimate){hits / trials, hits == 0 ? 0 : centre - half,

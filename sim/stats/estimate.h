@@ -7,6 +7,11 @@ typedef struct {
     double value, low, high;
 } Estimate;
 
+enum {
+    FEW_DEATHS = 30,  /* below this many, the ratio estimator's normal approximation fails */
+    FIRST_LOOK = 256, /* the fewest games on which --precision may stop */
+};
+
 /* Whether some given board was played more than once. The intervals are then about the mean over
  * those boards, and only the spread within each board counts. */
 bool estimate_is_about_boards(const Tally *tally);
@@ -14,6 +19,9 @@ bool estimate_is_about_boards(const Tally *tally);
 /* Student's interval. For turns it is the restricted mean: capped games count at the cap. */
 Estimate estimate_mean(const Tally *tally, Measure measure);
 double estimate_sd(const Tally *tally, Measure measure);
+
+/* Whether there are games enough, and the interval of their mean is within this share of it. */
+bool estimate_is_precise(const Tally *tally, Measure measure, double precision);
 
 /* All turns, or moves, over the games that ended by themselves. */
 Estimate estimate_per_death(const Tally *tally, Measure measure, uint32_t max_turns);
@@ -23,6 +31,8 @@ Estimate estimate_cleared(const Tally *tally);
 
 /* Wilson's interval of a share. */
 Estimate estimate_share(double hits, double trials);
+/* The same at another level, given as the normal distribution's critical value. */
+Estimate estimate_share_at(double hits, double trials, double z);
 
 /* The turns of the game of this rank, from 1; NaN when it was capped. `deaths` is
  * tally_sorted(tally, BY_TURN_DEATHS). */

@@ -15,13 +15,20 @@ static bool claim_beside(Sink *sink, int file, const char *suffix, Error *error)
     return ok;
 }
 
+static bool claim_summary(Sink *sink, Error *error)
+{
+    if (!sink->beside)
+        return output_claim(&sink->file[FILE_MAIN], sink->path, error);
+    return !sink->path || claim_beside(sink, FILE_MAIN, ".summary.csv", error);
+}
+
 bool sink_claim(Sink *sink, Error *error)
 {
     Output *summary = &sink->file[FILE_MAIN], *games = &sink->file[FILE_GAMES];
-    if (!output_claim(summary, sink->path, error) ||
+    if (!claim_summary(sink, error) ||
         (sink->games_path && !output_claim(games, sink->games_path, error)))
         return false;
-    if (summary->file == games->file)
+    if (summary->file && summary->file == games->file)
         return FAIL(error, "--per-game - needs -o FILE, or the two would share standard output");
     if (sink->shard || !summary->partial)
         return true;
@@ -158,7 +165,7 @@ bool sink_start(Sink *sink, const char *command, const char *const *swept, Error
     start_run_file(&text, sink, command, swept);
     output_take(&sink->file[FILE_RUN], &text);
     text_free(&text);
-    if (!sink->path && isatty(STDOUT_FILENO))
+    if (!sink->path && !sink->beside && isatty(STDOUT_FILENO))
         start_table(sink);
     if (!sink->shard)
         write_csv(sink, true,

@@ -19,7 +19,8 @@ typedef struct {
     const Plan *plan;
     const char *path, *games_path; /* -o and --per-game, or NULL */
     bool explain;
-    bool shard; /* only FILE_MAIN and FILE_GAMES are open, and the caller writes the first */
+    bool shard;  /* only FILE_MAIN and FILE_GAMES are open, and the caller writes the first */
+    bool beside; /* `path` is the caller's own file, or NULL; the summary is NAME.summary.csv */
 
     Output file[SINK_FILES];
     Text table;               /* in place of the summary, on a terminal */

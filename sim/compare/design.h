@@ -1,0 +1,42 @@
+/* What `compare` is asked: which combinations meet, when it may stop, and how it judges. */
+#pragma once
+
+#include "sim/stats/contrast.h"
+#include "sim/stats/looks.h"
+
+/* The pairs of a group, and with them time and memory, grow with the square of this. */
+enum { MOST_SIDES = 256 };
+
+/* Design.by when it is not the number of a rule. RULE_WIDTH stands for --size. */
+enum { BY_STRATEGY = -1, BY_PRESET = -2 };
+
+/* Combinations that differ only in what is compared. Each meets every other. */
+typedef struct {
+    const size_t *match; /* indexes into plan->matches */
+    size_t count;
+} Group;
+
+typedef struct {
+    const Plan *plan;
+    int by;
+    Group *groups; /* in the plan's order of their first combinations */
+    size_t group_count, pair_count;
+    size_t *members; /* what the groups point into */
+    bool until_decided;
+    Looks looks;
+    bool about_boards; /* given boards are played more than once */
+    Judge judge;
+} Design;
+
+/* Reads --by, --margin and --until-decided. Call design_free either way. */
+bool design_make(Design *design, const Plan *plan, const Args *args, Error *error);
+void design_free(Design *design);
+
+/* The flag that is compared: "strategy", "rules", "size" or the name of a rule. */
+const char *design_flag(const Design *design);
+
+/* Adds the match's value of that flag. */
+void design_add_value(const Design *design, const Match *match, Text *text);
+
+/* Adds the flags that a group's combinations share. */
+void design_add_shared(const Design *design, const Match *match, Text *text);
