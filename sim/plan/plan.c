@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "engine/memory.h"
+#include "sim/board/board.h"
 #include "sim/plan/matches.h"
 
 const char *const plan_metrics[] = {"turns", "score", "left", NULL};
@@ -23,6 +24,9 @@ const Flag plan_strategy_flags[] = {
 };
 
 const Flag plan_board_flags[] = {
+    {"board", "FILE", "play these boards in turn: text grids, game IDs or BGF; may be repeated", 0},
+    {"empty", "MARK", "what stands for an empty cell in a text grid, beside . and -1", 0},
+    {"kde-game", "N", "play the boards of these KDE Klickety game numbers: 7, 1,5 or 1..100", 0},
     {0},
 };
 
@@ -186,7 +190,7 @@ bool plan_make(Plan *plan, const Args *args, PlanDefaults defaults, Error *error
 {
     *plan = (Plan){0};
     return read_amounts(plan, args, error) && read_game(plan, args, defaults, error) &&
-           read_rule_flags(plan, args, error) &&
+           read_rule_flags(plan, args, error) && boards_load(plan, args, error) &&
            (!defaults.one_rule_set || check_one_rule_set(plan, args, error)) &&
            read_strategies(plan, args, defaults, error) && matches_make(plan, error);
 }
@@ -195,12 +199,8 @@ void plan_free(Plan *plan)
 {
     for (int rule = 0; rule < MAX_RULES; rule++)
         free(plan->given[rule].value);
-    for (size_t i = 0; i < plan->board_count; i++) {
-        free(plan->boards[i].name);
-        free(plan->boards[i].cells);
-    }
+    boards_free(&(Boards){plan->boards, plan->board_count, 0});
     contenders_free(&plan->contenders);
-    free(plan->boards);
     free((void *)plan->presets);
     free((void *)plan->known);
     free(plan->matches);
