@@ -21,7 +21,14 @@ static void add_preset(Text *text, const Game *game, const Preset *preset)
     text_add(text, "\n");
 }
 
-static void add_game(Text *text, const Game *game)
+static void add_strategy(Text *text, const Strategy *strategy)
+{
+    text_printf(text, "  %-24s  %s\n", strategy->name, strategy->about);
+    for (const Param *param = strategy->params; param && param->name; param++)
+        help_param(text, "    :", param);
+}
+
+static void add_game(Text *text, const Game *game, const Guests *guests)
 {
     text_printf(text, "Game %s: %s\n\nRule flags:\n", game->name, game->about);
     help_rule_flags(text, game);
@@ -29,11 +36,11 @@ static void add_game(Text *text, const Game *game)
     for (const Preset *preset = game->presets; preset->name; preset++)
         add_preset(text, game, preset);
     text_printf(text, "\nStrategies (--strategy; default %s):\n", game->baselines);
-    for (const Strategy *const *strategy = registry_strategies(game); *strategy; strategy++) {
-        text_printf(text, "  %-24s  %s\n", (*strategy)->name, (*strategy)->about);
-        for (const Param *param = (*strategy)->params; param && param->name; param++)
-            help_param(text, "    :", param);
-    }
+    for (const Strategy *const *strategy = registry_strategies(game); *strategy; strategy++)
+        add_strategy(text, *strategy);
+    for (size_t i = 0; i < guests->count; i++)
+        if (guest_plays(&guests->item[i], game))
+            add_strategy(text, guests->item[i].strategy);
     text_add(text, "\nKernels on this processor (--kernel):\n ");
     for (const Kernel *kernel = registry_kernels; kernel->game; kernel++)
         if (kernel->game == game && registry_runs_here(kernel))
@@ -43,22 +50,33 @@ static void add_game(Text *text, const Game *game)
 
 static int run(const Args *args)
 {
-    (void)args;
+    Guests guests = {0};
+    Error error;
+    if (!guests_load(&guests, args, NULL, &error)) {
+        guests_free(&guests);
+        return command_fail(STATUS_USAGE, &error);
+    }
     Text text = {0};
     for (const Game *const *game = registry_games; *game; game++)
-        add_game(&text, *game);
+        add_game(&text, *game, &guests);
+    guests_free(&guests);
     text_add(&text, "Every strategy also takes:\n");
     for (const Param *param = contender_params; param->name; param++)
         help_param(&text, "    :", param);
-    Error error;
     bool printed = output_save(NULL, text.bytes, text.size, &error);
     text_free(&text);
     return printed ? STATUS_DONE : command_fail(STATUS_FAILED, &error);
 }
 
+static const Flag flags[] = {
+    {"plugin", "FILE.so", "also show this plug-in's strategy and its parameters", 0},
+    {0},
+};
+
 const Command list_command = {
     .name = "list",
     .summary = "show the games, presets, strategies and their parameters",
     .examples = "tilesim list",
+    FLAG_TABLES(flags),
     .run = run,
 };

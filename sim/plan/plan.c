@@ -20,6 +20,10 @@ const Flag plan_seed_flags[] = {
 
 const Flag plan_strategy_flags[] = {
     {"strategy", "A,B:key=value", "who plays; a value may be a range, as in noise=0..0.5:0.1", 0},
+    {"plugin", "FILE.so", "add a strategy that is built against tilesim.h", 0},
+    {"bot", "NAME=COMMAND", "add a program that plays over standard input and output", 0},
+    {"move-timeout", "SECONDS", "a bot's time for a move (default 2; a first move gets ten times)",
+     0},
     {0},
 };
 
@@ -165,6 +169,20 @@ static bool check_one_rule_set(const Plan *plan, const Args *args, Error *error)
                              args->command->name, swept[0]);
 }
 
+/* Guests join the baselines. Where a command has one strategy by default, they take its place. */
+static bool add_default_strategies(Plan *plan, PlanDefaults defaults, Error *error)
+{
+    const char *names = defaults.strategy ? defaults.strategy : plan->game->baselines;
+    if (defaults.baselines == BASELINES_STRONGEST && strrchr(names, ','))
+        names = strrchr(names, ',') + 1;
+    bool ok = (plan->guests.count > 0 && !strchr(names, ',')) ||
+              contenders_parse(&plan->contenders, names, plan->game, plan->known, error);
+    for (size_t i = 0; ok && i < plan->guests.count; i++)
+        ok = contenders_parse(&plan->contenders, plan->guests.item[i].strategy->name, plan->game,
+                              plan->known, error);
+    return ok;
+}
+
 static bool read_strategies(Plan *plan, const Args *args, PlanDefaults defaults, Error *error)
 {
     const Strategy *const *built_in = registry_strategies(plan->game);
@@ -173,17 +191,16 @@ static bool read_strategies(Plan *plan, const Args *args, PlanDefaults defaults,
         count++;
     plan->known = memory_new(count + args->flag_count + 1, sizeof(const Strategy *));
     memcpy(plan->known, built_in, count * sizeof(const Strategy *));
+    if (!guests_load(&plan->guests, args, plan->game, error))
+        return false;
+    for (size_t i = 0; i < plan->guests.count; i++)
+        plan->known[count++] = plan->guests.item[i].strategy;
 
     size_t at = 0;
     for (const char *text; (text = args_next(args, "strategy", &at));)
         if (!contenders_parse(&plan->contenders, text, plan->game, plan->known, error))
             return false;
-    if (plan->contenders.count > 0)
-        return true;
-    const char *names = defaults.strategy ? defaults.strategy : plan->game->baselines;
-    if (defaults.baselines == BASELINES_STRONGEST && strrchr(names, ','))
-        names = strrchr(names, ',') + 1;
-    return contenders_parse(&plan->contenders, names, plan->game, plan->known, error);
+    return plan->contenders.count > 0 || add_default_strategies(plan, defaults, error);
 }
 
 bool plan_make(Plan *plan, const Args *args, PlanDefaults defaults, Error *error)
@@ -201,6 +218,7 @@ void plan_free(Plan *plan)
         free(plan->given[rule].value);
     boards_free(&(Boards){plan->boards, plan->board_count, 0});
     contenders_free(&plan->contenders);
+    guests_free(&plan->guests);
     free((void *)plan->presets);
     free((void *)plan->known);
     free(plan->matches);

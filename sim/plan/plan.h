@@ -3,6 +3,7 @@
 
 #include "sim/cli/args.h"
 #include "sim/cli/parse.h"
+#include "sim/extern/guests.h"
 #include "sim/plan/contenders.h"
 
 /* Within these, no count or sum of a tally can overflow. */
@@ -33,6 +34,7 @@ typedef struct {
     /* What each rule flag gave; empty when it is absent. RULE_WIDTH holds --size. */
     Values given[MAX_RULES];
     const Strategy **known; /* what --strategy may name; ends with NULL */
+    Guests guests;
     Contenders contenders;
     Board *boards; /* game i plays board i % board_count */
     size_t board_count;
