@@ -67,6 +67,12 @@ typedef struct {
     int symbol;
 } Spawn;
 
+/* Joined empty cells and the symbols that touch them: each source can move to each target. In
+ * the list of cells that goes with it, its sources come first, then its targets. */
+typedef struct {
+    int sources, targets;
+} Region;
+
 typedef enum {
     EVENT_TURN,    /* outcome.turns has just grown, and the turn's first move is not yet made */
     EVENT_SPAWN,   /* `symbol` has appeared on move.to */
@@ -126,6 +132,9 @@ typedef struct {
     const char *(*refusal)(const Position *position, Move move);
     /* Stores up to `room` legal moves, in the game's order, and returns how many there are. */
     size_t (*moves)(const Position *position, Move *moves, size_t room);
+    /* The same moves by empty region, in the order of the regions' first cells. Returns the number
+     * of regions. Both arrays have room for MAX_CELLS. NULL in a game whose moves name one cell. */
+    int (*regions)(const Position *position, Region *regions, Cell *cells);
     /* The move of the `random` baseline. */
     Move (*random_move)(const Position *position, Rng *rng);
     /* The cells that a move from `from` concerns: where it can go, or its group. Returns their

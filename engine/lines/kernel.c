@@ -78,6 +78,23 @@ static size_t list_moves(const Position *position, Move *moves, size_t room)
     return count;
 }
 
+/* A cell is listed once if it is empty, and four times at most if not. */
+static int list_regions(const Position *position, Region *regions, Cell *cells)
+{
+    _Static_assert(4 * LINES_MAX_SIDE * LINES_MAX_SIDE <= MAX_CELLS, "the cells fit");
+    const Grid *grid = position->grid;
+    Cells rest = position->empty, occupied = position_occupied(position);
+    int count = 0;
+    for (; cells_any(rest) && position->outcome.end == END_NONE; count++) {
+        Cells region =
+            grid->free_movement ? rest : grid_flood(grid, rest, cells_of(cells_first(rest)));
+        cells += regions[count].sources = cells_list(grid_touching(grid, occupied, region), cells);
+        cells += regions[count].targets = cells_list(region, cells);
+        rest = cells_without(rest, region);
+    }
+    return count;
+}
+
 static Move random_move(const Position *position, Rng *rng)
 {
     return position_random_move(position, rng);
@@ -123,6 +140,7 @@ const Engine IN_KERNEL(engine) = {
     .play_out = play_out,
     .refusal = refusal,
     .moves = list_moves,
+    .regions = list_regions,
     .random_move = random_move,
     .reach = reach,
     .board = board,
