@@ -46,6 +46,8 @@ struct Game {
      * is to be cleared, and users may bring their own boards. */
     bool survival;
     bool moves_have_target; /* a move names two cells, not one */
+    /* Whether a move needs a path through empty cells. NULL: never. */
+    bool (*moves_walk)(const Rules *rules);
     /* Applies the formulas to unset values, then says whether such a game can exist. */
     bool (*complete)(int *value, Error *error);
     /* The fewest turns that a game can last without the cap. */

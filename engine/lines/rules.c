@@ -108,6 +108,11 @@ int lines_points(const Rules *rules, int count)
     }
 }
 
+static bool moves_walk(const Rules *rules)
+{
+    return rules->value[LINES_MOVEMENT] != MOVEMENT_FREE;
+}
+
 const Game lines_game = {
     .name = "lines",
     .about = "Move a symbol, clear a line, survive the spawns.",
@@ -117,6 +122,7 @@ const Game lines_game = {
     .ladder = "random,greedy,bfs",
     .survival = true,
     .moves_have_target = true,
+    .moves_walk = moves_walk,
     .complete = complete,
     .turns_floor = turns_floor,
 };

@@ -30,6 +30,8 @@ Flag *args_flags_of(const Command *command)
         return flags;
     add_flag(flags, (Flag){"game", "NAME", "the game; a preset implies its own", 0});
     add_flag(flags, (Flag){"rules", "PRESET", "a preset; the rule flags override it", 0});
+    add_flag(flags,
+             (Flag){"subset", "A,F,Q", "the glyphs that symbols are drawn as; sets --symbols", 0});
     /* These have no help of their own: each game's parameters supply it. */
     add_flag(flags, (Flag){.name = "size", .value = "N"});
     for (const Game *const *game = registry_games; *game; game++)

@@ -97,8 +97,8 @@ static bool check_board_flag(const Plan *plan, int rule, Error *error)
     }
     const Board *board = plan->boards;
     return FAIL(error, "--%s does not go with %s, which is %dx%d with %d symbols",
-                rule == RULE_WIDTH ? "size" : "symbols", board->name, board->value[RULE_WIDTH],
-                board->value[RULE_HEIGHT], board->value[RULE_SYMBOLS]);
+                rule == RULE_WIDTH ? "size" : "symbols or --subset", board->name,
+                board->value[RULE_WIDTH], board->value[RULE_HEIGHT], board->value[RULE_SYMBOLS]);
 }
 
 static bool check_match(const Plan *plan, const Match *match, uint64_t *hash, Error *error)

@@ -8,6 +8,7 @@
 #include "engine/memory.h"
 #include "sim/board/board.h"
 #include "sim/plan/matches.h"
+#include "sim/show/glyphs.h"
 
 const char *const plan_metrics[] = {"turns", "score", "left", NULL};
 
@@ -142,6 +143,22 @@ static bool has_param(const Game *game, const char *name)
     return false;
 }
 
+static bool read_subset(Plan *plan, const Args *args, Error *error)
+{
+    const char *text = args_value(args, "subset");
+    Values *symbols = &plan->given[RULE_SYMBOLS];
+    Glyphs glyphs;
+    if (!text || !glyphs_parse(&glyphs, text, error))
+        return !text;
+    if (symbols->count > 1 || (symbols->count == 1 && symbols->value[0] != glyphs.count))
+        return FAIL(error, "--subset has %d glyphs, which does not go with --symbols %.80s",
+                    glyphs.count, args_value(args, "symbols"));
+    symbols->value = memory_grow(symbols->value, &symbols->room, 1, sizeof *symbols->value);
+    symbols->value[0] = glyphs.count;
+    symbols->count = 1;
+    return true;
+}
+
 static bool read_rule_flags(Plan *plan, const Args *args, Error *error)
 {
     for (const Game *const *other = registry_games; *other; other++)
@@ -158,7 +175,24 @@ static bool read_rule_flags(Plan *plan, const Args *args, Error *error)
         ok = !text || parse_values(text, &params[rule], label, &plan->given[rule], error);
         free(label);
     }
-    return ok;
+    return ok && read_subset(plan, args, error);
+}
+
+/* The rules of one game's row need not suit the other boards, so those are dropped. */
+static bool read_index(Plan *plan, const Args *args, Error *error)
+{
+    if (!args_count(args, "index", 0, UINT64_MAX, &plan->index, error))
+        return false;
+    plan->boards_given = plan->board_count;
+    if (plan->board_count > 1) {
+        Boards all = {plan->boards, plan->board_count, 0};
+        Board *chosen = &all.item[plan->index % all.count];
+        plan->boards = memcpy(memory_new(1, sizeof *chosen), chosen, sizeof *chosen);
+        plan->board_count = 1;
+        *chosen = (Board){0};
+        boards_free(&all);
+    }
+    return true;
 }
 
 static bool check_one_rule_set(const Plan *plan, const Args *args, Error *error)
@@ -208,6 +242,7 @@ bool plan_make(Plan *plan, const Args *args, PlanDefaults defaults, Error *error
     *plan = (Plan){0};
     return read_amounts(plan, args, error) && read_game(plan, args, defaults, error) &&
            read_rule_flags(plan, args, error) && boards_load(plan, args, error) &&
+           (!defaults.one_game || read_index(plan, args, error)) &&
            (!defaults.one_rule_set || check_one_rule_set(plan, args, error)) &&
            read_strategies(plan, args, defaults, error) && matches_make(plan, error);
 }

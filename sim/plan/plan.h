@@ -38,6 +38,9 @@ typedef struct {
     Contenders contenders;
     Board *boards; /* game i plays board i % board_count */
     size_t board_count;
+    /* With PlanDefaults.one_game: --index, and how many boards it chose from. */
+    uint64_t index;
+    size_t boards_given;
     /* Bit r: the boards differ in rule r. `matches` then have the first board's value. */
     uint32_t varies;
 
@@ -67,6 +70,7 @@ typedef struct {
     const char *strategy; /* in place of the game's baselines */
     enum { BASELINES_ALL, BASELINES_STRONGEST } baselines;
     bool one_rule_set; /* refuse lists and ranges of rules */
+    bool one_game;     /* read --index, and keep only that game's board */
 } PlanDefaults;
 
 /* Checks all input, and notes each combination that cannot exist. Call plan_free either way. */

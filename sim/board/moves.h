@@ -1,0 +1,33 @@
+/* Move lists: pairs of integers, each of which names a cell. */
+#pragma once
+
+#include "engine/engine.h"
+
+enum { MOVE_FILE_LIMIT_MB = 64 };
+
+typedef enum { COORDS_ROW_COL, COORDS_ONE_BASED, COORDS_CODINGAME, COORDS_KINDS } Coords;
+
+/* Ends with NULL. */
+extern const char *const coords_names[];
+
+/* As written. */
+typedef struct {
+    int first, second;
+    uint32_t line;
+} Pair;
+
+/* Start with {0}; free `pair`. */
+typedef struct {
+    Pair *pair;
+    size_t count, room;
+} MoveList;
+
+/* `name` is for messages. `coords` serves to check a header such as "x,y". */
+bool moves_parse(MoveList *list, const char *name, const char *bytes, size_t size, Coords coords,
+                 Error *error);
+
+/* Adds the pairs of one line, which must be whole, or else nothing. */
+bool moves_parse_line(MoveList *list, const char *text, Error *error);
+
+/* It may lie off the grid. */
+Spot moves_spot(Pair pair, Coords coords, int height);

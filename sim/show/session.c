@@ -1,0 +1,287 @@
+#include "sim/show/session.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/memory.h"
+#include "sim/board/moves.h"
+#include "sim/board/source.h"
+#include "sim/io/table.h"
+#include "sim/show/draw.h"
+
+static const Outcome *outcome_of(const Session *session)
+{
+    return position_outcome(session->player->position);
+}
+
+static bool moves_have_target(const Session *session)
+{
+    return session->stage->rules->game->moves_have_target;
+}
+
+/* `hinted` is a move to mark, or NO_MOVE. */
+static void show(Session *session, Move hinted)
+{
+    const Position *position = session->player->position;
+    const Outcome *now = outcome_of(session);
+    uint8_t marks[MAX_CELLS];
+    memcpy(marks, session->trace.marks, sizeof marks);
+    if (hinted.from != NO_CELL)
+        draw_mark_move(session->stage, position, hinted, marks);
+    else if (session->selected != NO_CELL)
+        marks[stage_place(session->stage, position, session->selected)] = MARK_CHOSEN;
+    trace_end_line(&session->trace);
+    text_printf(&session->trace.text,
+                "\nturns %" PRIu32 ", moves %" PRIu64 ", score %" PRId64 ", left %d\n", now->turns,
+                now->moves, now->score, now->left);
+    draw_board(&session->trace.text, session->stage, position, marks);
+}
+
+static void make_move(Session *session, Move move)
+{
+    Player *player = session->player;
+    session->moves = memory_grow(session->moves, &session->room, session->count + 1, sizeof move);
+    session->moves[session->count++] = move;
+    session->selected = NO_CELL;
+    adviser_tell(&session->adviser, move);
+    player->engine->play(player->position, move, &player->dealer, &session->trace.observer);
+    show(session, NO_MOVE);
+}
+
+static void click(Session *session, Spot spot)
+{
+    const Stage *stage = session->stage;
+    const Position *position = session->player->position;
+    Text *text = &session->trace.text;
+    Cell cell = stage->engine->cell(position, spot);
+    if (cell == NO_CELL) {
+        text_printf(text, "%d %d is off the grid: rows are 0..%d, columns 0..%d.\n", spot.row,
+                    spot.col, stage->height - 1, stage->width - 1);
+        return;
+    }
+    int8_t board[MAX_CELLS];
+    stage->engine->board(position, board);
+    bool two = moves_have_target(session);
+    if (two && board[stage_place(stage, position, cell)] != EMPTY) {
+        session->selected = cell;
+        text_printf(text, "Selected %d %d. Click an empty cell to move it there.\n", spot.row,
+                    spot.col);
+        show(session, NO_MOVE);
+        return;
+    }
+    Move move = two ? (Move){session->selected, cell} : (Move){cell, NO_CELL};
+    const char *refusal = move.from == NO_CELL ? "the cell is empty, and no symbol is selected"
+                                               : stage->engine->refusal(position, move);
+    if (refusal)
+        text_printf(text, "Nothing happens at %d %d: %s.%s\n", spot.row, spot.col, refusal,
+                    session->selected == NO_CELL ? "" : " The selection stays.");
+    else
+        make_move(session, move);
+}
+
+/* Adds a move as the clicks that make it. */
+static void add_clicks(const Session *session, Text *text, Move move, const char *within,
+                       const char *between)
+{
+    for (int i = 0; i <= moves_have_target(session); i++) {
+        Spot spot =
+            session->stage->engine->spot(session->player->position, i ? move.to : move.from);
+        text_printf(text, "%s%d%s%d", i ? between : "", spot.row, within, spot.col);
+    }
+}
+
+static void hint(Session *session, const char *strategy)
+{
+    Adviser *adviser = &session->adviser;
+    Text *text = &session->trace.text;
+    Error error;
+    Move move;
+    if ((*strategy && !adviser_choose(adviser, session->stage, strategy, &error)) ||
+        !adviser_ask(adviser, session->stage, session->player->position, &move, &error)) {
+        text_printf(text, "No hint: %s\n", error.text);
+        return;
+    }
+    show(session, move);
+    text_printf(text, "hint from %s: ", adviser->contender->label);
+    add_clicks(session, text, move, " ", ", then ");
+    text_add(text, "\n");
+}
+
+/* Plays the game again without its last move, which takes the dealer back too. */
+static void undo(Session *session)
+{
+    Player *player = session->player;
+    if (session->count == 0) {
+        text_add(&session->trace.text, "There is no move to undo.\n");
+        return;
+    }
+    session->count--;
+    session->selected = NO_CELL;
+    adviser_tell(&session->adviser, NO_MOVE);
+    stage_begin(session->stage, player, NULL);
+    for (size_t i = 0; i < session->count; i++)
+        player->engine->play(player->position, session->moves[i], &player->dealer, NULL);
+    memset(session->trace.marks, MARK_NONE, sizeof session->trace.marks);
+    text_printf(&session->trace.text, "Took back move %zu.\n", session->count + 1);
+    show(session, NO_MOVE);
+}
+
+static void help(Session *session)
+{
+    text_printf(&session->trace.text,
+                "Click a cell by typing its row and column, such as 2 0: %s.\n"
+                "Also: hint [STRATEGY], undo, board, help, quit.\n",
+                moves_have_target(session) ? "first a symbol, then where it goes"
+                                           : "its group is removed");
+}
+
+static void take_words(Session *session, char *line)
+{
+    enum { HINT, UNDO, BOARD, HELP, ASK, QUIT, EXIT, Q };
+    static const char *const words[] = {"hint", "undo", "board", "help", "?",
+                                        "quit", "exit", "q",     NULL};
+    char *rest = line + strcspn(line, " \t");
+    if (*rest)
+        *rest++ = '\0';
+    rest += strspn(rest, " \t");
+    int word = 0;
+    while (words[word] && strcasecmp(words[word], line) != 0)
+        word++;
+    const char *nearest = parse_nearest(line, words);
+    if (!words[word])
+        text_printf(&session->trace.text, "'%.40s' is not a cell or a command; %s %s%s\n", line,
+                    nearest ? "did you mean" : "type ROW COL, hint, undo, help or",
+                    nearest ? nearest : "quit", nearest ? "?" : ".");
+    else if (word == HINT)
+        hint(session, rest);
+    else if (*rest)
+        text_printf(&session->trace.text, "Type %s alone on its line.\n", words[word]);
+    else if (word == UNDO)
+        undo(session);
+    else if (word == BOARD)
+        show(session, NO_MOVE);
+    else if (word == HELP || word == ASK)
+        help(session);
+    else
+        session->quit = true;
+}
+
+static void take_line(Session *session, char *line)
+{
+    size_t size = strcspn(line += strspn(line, " \t"), "#");
+    while (size > 0 && (line[size - 1] == ' ' || line[size - 1] == '\t'))
+        size--;
+    line[size] = '\0';
+    if (size == 0)
+        return;
+    if (!strchr("0123456789+-([", *line)) {
+        take_words(session, line);
+        return;
+    }
+    MoveList list = {0};
+    Error error;
+    if (moves_parse_line(&list, line, &error) &&
+        (list.count == 1 || FAIL(&error, "a line takes one cell")))
+        click(session, moves_spot(list.pair[0], COORDS_ROW_COL, session->stage->height));
+    else
+        text_printf(&session->trace.text,
+                    "'%.40s' is not a click: %s. Type ROW COL, such as 2 0.\n", line, error.text);
+    free(list.pair);
+}
+
+void session_take(Session *session, const char *line, size_t size)
+{
+    Source source = {0};
+    Error unused;
+    if (size > SESSION_LINE_LIMIT)
+        text_printf(&session->trace.text, "That line is past the limit of %d bytes.\n",
+                    SESSION_LINE_LIMIT);
+    else if (!source_open(&source, "", line, size, &unused))
+        text_add(&session->trace.text,
+                 "That line has control characters. Type ROW COL, or help.\n");
+    else
+        for (char *part; !session_is_over(session) && (part = source_next(&source));)
+            take_line(session, part);
+    source_close(&source);
+}
+
+bool session_is_over(const Session *session)
+{
+    return session->quit || outcome_of(session)->end != END_NONE;
+}
+
+void session_open(Session *session, const Stage *stage, Output *output)
+{
+    *session = (Session){stage, trace_new(&trace_news, stage, "you", output), .selected = NO_CELL};
+    Text *text = &session->trace.text;
+    stage_add_rules(stage, text);
+    text_add(text, "\n");
+    stage_add_game(stage, text);
+    text_add(text, "\n");
+    help(session);
+    session->player = stage_seat_guest(stage, &session->guest);
+    stage_begin(stage, session->player, &session->trace.observer);
+    show(session, NO_MOVE);
+}
+
+void session_close(Session *session)
+{
+    adviser_close(&session->adviser);
+    player_close(session->player);
+    text_free(&session->trace.text);
+    free(session->moves);
+}
+
+static void add_row(Text *table, const char *player, const Outcome *outcome)
+{
+    text_printf(table, "%s\t%" PRIu32 "\t%" PRIu64 "\t%" PRId64 "\t%d\t%s\n", player,
+                outcome->turns, outcome->moves, outcome->score, outcome->left,
+                trace_end_name(outcome->end));
+}
+
+static bool add_baseline(Text *table, const Stage *stage, const Contender *contender, Error *error)
+{
+    Player *player = stage_seat(stage, contender, 0, error);
+    if (!player)
+        return false;
+    Outcome outcome =
+        player_play_game(player, stage->plan.seed, stage->plan.index, stage->deal.cells, NULL);
+    player_close(player);
+    add_row(table, contender->label, &outcome);
+    return outcome.end != END_NONE || FAIL(error, "interrupted");
+}
+
+bool session_sum_up(Session *session, Error *error)
+{
+    const Plan *plan = &session->stage->plan;
+    Text *text = &session->trace.text, table = {0};
+    Contenders baselines = {0};
+    text_add(text, "\n");
+    trace_add_result(text, outcome_of(session), NULL);
+    text_add(text, "\n\nFrom the same seed:\n");
+    output_take(session->trace.output, text);
+    text_add(&table, "player\tturns\tmoves\tscore\tleft\tend\n");
+    add_row(&table, "you", outcome_of(session));
+    bool ok = output_check(session->trace.output, error) &&
+              contenders_parse(&baselines, plan->game->baselines, plan->game, plan->known, error);
+    for (size_t i = 0; ok && i < baselines.count; i++)
+        ok = add_baseline(&table, session->stage, &baselines.item[i], error);
+    if (ok)
+        table_align(text, table.bytes);
+    contenders_free(&baselines);
+    text_free(&table);
+    return ok;
+}
+
+void session_add_moves(const Session *session, Text *text)
+{
+    text_add(text, "# ");
+    stage_add_rules(session->stage, text);
+    text_printf(text, "\n# seed %" PRIu64 ", game %" PRIu64 "\n", session->stage->plan.seed,
+                session->stage->plan.index);
+    for (size_t i = 0; i < session->count; i++) {
+        add_clicks(session, text, session->moves[i], ",", " ");
+        text_add(text, "\n");
+    }
+}

@@ -1,0 +1,133 @@
+// The words beside the board, and the buttons, slider and keys that move through the game.
+const MOST_SENTENCES = 6;
+let step = 0, timer = null;
+
+const spot = place => `${rowOf(place)},${colOf(place)}`;
+const counted = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
+
+function sentence(state, [code, values]) {
+  const glyph = place => game.glyphs[state.board[place]];
+  const scored = skip => `${counted(values.length - skip, "cell")} for ${counted(values[0], "point")}.`;
+  if (code === MOVE) return `${glyph(values[0])} moves from ${spot(values[0])} to ${spot(values.at(-1))}.`;
+  if (code === REMOVE) return `${glyph(values[1])} at ${spot(values[1])} is removed: ${scored(2)}`;
+  if (code === CLEAR) return `That clears ${scored(1)}`;
+  return code === SPAWN_CLEAR ? `Then a spawn clears ${scored(1)}` : "";
+}
+
+function tell(state, coming) {
+  const sentences = coming.map(event => sentence(state, event)).filter(Boolean);
+  if (sentences.length > MOST_SENTENCES) sentences.splice(MOST_SENTENCES, Infinity, "And so on.");
+  byId("story").textContent =
+    step === lastStep ? `The end: ${game.result}.` : `Move ${step + 1}: ${sentences.join(" ")}`;
+  const chips = state.preview.filter((_, i) => i % 2).map(symbol => {
+    const chip = document.createElement("span");
+    [chip.style.background, chip.style.color] = game.looks[symbol];
+    chip.textContent = game.glyphs[symbol];
+    return chip;
+  });
+  byId("next").replaceChildren(chips.length ? "Next: " : "", ...chips);
+}
+
+function show(wanted) {
+  step = Math.max(0, Math.min(lastStep, Math.floor(wanted) || 0));
+  const state = stateAt(step), coming = advance(copyOf(state));
+  drawBoard(state, coming);
+  tell(state, coming);
+  byId("scrub").value = byId("step").value = step;
+  byId("turn").textContent = state.turn;
+  byId("score").textContent = state.score;
+  byId("left").textContent = `${state.left}/${CELLS}`;
+}
+
+function pause() {
+  clearInterval(timer);
+  timer = null;
+  byId("play").textContent = "Play";
+  byId("story").setAttribute("aria-live", "polite");
+}
+
+// The clock decides the step, so a speed holds where drawing cannot keep up.
+function play() {
+  pause();
+  const from = step === lastStep ? 0 : step, started = performance.now();
+  const speed = Number(byId("speed").value);
+  byId("play").textContent = "Pause";
+  byId("story").setAttribute("aria-live", "off");
+  show(from);
+  timer = setInterval(() => {
+    const due = from + Math.floor((performance.now() - started) * speed / 1000);
+    if (due !== step) show(due);
+    if (step === lastStep) pause();
+  }, 25);
+}
+
+function go(wanted) {
+  pause();
+  show(wanted);
+}
+
+function changeSpeed(by) {
+  const speed = byId("speed");
+  speed.selectedIndex = Math.max(0, Math.min(speed.length - 1, speed.selectedIndex + by));
+  if (timer) play();
+}
+
+const toggle = () => timer ? pause() : play();
+
+function onKey(event) {
+  const stride = event.shiftKey ? 10 : 1, tenth = Math.ceil(lastStep / 10);
+  const action = {
+    ArrowLeft: () => go(step - stride),
+    ArrowRight: () => go(step + stride),
+    PageUp: () => go(step - tenth),
+    PageDown: () => go(step + tenth),
+    Home: () => go(0),
+    End: () => go(lastStep),
+    " ": toggle,
+    "+": () => changeSpeed(1),
+    "=": () => changeSpeed(1),
+    "-": () => changeSpeed(-1),
+  }[event.key];
+  // A control that has the keyboard's focus keeps its own keys.
+  const own = event.target.matches(event.key === " " ? "button, select" : "#step");
+  if (!action || own || event.ctrlKey || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  action();
+}
+
+// The fullest moment of each of a few hundred stretches of the game.
+function drawFullness() {
+  const stretches = Math.min(400, occupied.length), peaks = new Array(stretches).fill(0);
+  occupied.forEach((count, at) => {
+    const stretch = Math.floor(at * stretches / occupied.length);
+    peaks[stretch] = Math.max(peaks[stretch], count);
+  });
+  const edge = peaks.map((peak, i) => `V${100 - 100 * peak / CELLS}H${1000 * (i + 1) / stretches}`);
+  byId("fullness").firstElementChild.setAttribute("d", `M0 100${edge.join("")}V100z`);
+}
+
+function start() {
+  document.title = byId("title").textContent = `${game.name}: ${game.deal}, played by ${game.player}`;
+  byId("rules").textContent = game.rules;
+  byId("result").textContent = `Result: ${game.result}.`;
+  byId("legend").textContent = game.board.length ? "The outlined group is removed next." :
+    "The arrow is the next move, and dotted cells clear by it. A corner dot marks a new symbol.";
+  byId("steps").textContent = byId("scrub").max = byId("step").max = lastStep;
+  byId("first").onclick = () => go(0);
+  byId("back").onclick = () => go(step - 1);
+  byId("play").onclick = toggle;
+  byId("forward").onclick = () => go(step + 1);
+  byId("last").onclick = () => go(lastStep);
+  byId("scrub").oninput = byId("step").onchange = event => go(Number(event.target.value));
+  byId("step").onfocus = pause;
+  byId("speed").onchange = () => changeSpeed(0);
+  // A clicked button does not take the focus, so Space still plays and pauses.
+  for (const button of document.querySelectorAll("button"))
+    button.onmousedown = event => event.preventDefault();
+  document.onkeydown = onKey;
+  window.onhashchange = () => go(Number(location.hash.slice(1)));
+  drawFullness();
+  window.onhashchange();
+}
+
+start();
