@@ -79,6 +79,15 @@ static inline bool cells_meet(Cells a, Cells b)
     return cells_any(cells_and(a, b));
 }
 
+/* `part` if it has a cell, else `whole`; with no branch to mispredict. */
+static inline Cells cells_prefer(Cells part, Cells whole)
+{
+    uint64_t none = (uint64_t)cells_any(part) - 1;
+    EACH_WORD (i)
+        part.word[i] |= whole.word[i] & none;
+    return part;
+}
+
 static inline int cells_count(Cells set)
 {
     int count = 0;

@@ -129,3 +129,16 @@ static inline Cells fan_union(Fan fan)
     return cells_or(cells_or(fan_direction(&fan, 0), fan_direction(&fan, 1)),
                     cells_or(fan_direction(&fan, 2), fan_direction(&fan, 3)));
 }
+
+/* Bit d of the result: the cell is in it for direction d. */
+static inline unsigned fan_directions(const Fan *fan, Cell cell)
+{
+#ifdef __AVX2__
+    return (unsigned)_mm256_movemask_pd((__m256d)(fan->word[cell >> 6][0] << (~cell & 63)));
+#else
+    unsigned directions = 0;
+    EACH_PART (p)
+        directions |= (unsigned)(fan->word[cell >> 6][p] >> (cell & 63) & 1) << p;
+    return directions;
+#endif
+}

@@ -12,7 +12,7 @@ struct Grid {
     Stride leap[LINES_MAX_SIDE]; /* these add up to line - 1 cells, doubling where they can */
     int leaps;
     int offset[DIRECTIONS]; /* `step` as numbers; a direction not in play repeats the first */
-    Cells all;
+    Cells all, inner;       /* inner: off the edge */
     int stride, cells;
     int symbols, line, spawn, opening, directions, preview;
     bool free_movement, first_crossing, check_after;
@@ -54,8 +54,11 @@ static inline void grid_prepare(Grid *grid, const Rules *rules, uint32_t max_tur
     for (int direction = grid->directions; direction < DIRECTIONS; direction++)
         grid->offset[direction] = grid->offset[0];
     for (int row = 0; row < value[RULE_HEIGHT]; row++)
-        for (int col = 0; col < value[RULE_WIDTH]; col++)
+        for (int col = 0; col < value[RULE_WIDTH]; col++) {
             cells_flip(&grid->all, row * stride + col);
+            if (row % (value[RULE_HEIGHT] - 1) != 0 && col % (value[RULE_WIDTH] - 1) != 0)
+                cells_flip(&grid->inner, row * stride + col);
+        }
     grid_set_stride(grid, &grid->step, 1);
     for (int length = 1; length < grid->line;) {
         int leap = length;
@@ -98,6 +101,12 @@ static inline Cells grid_flood(const Grid *grid, Cells open, Cells seeds)
         grid_spread(grid, &open, &reached);
     while (grid_spread(grid, &open, &reached));
     return reached;
+}
+
+/* The empty cells among which a symbol can move, once it is on the empty cell `cell`. */
+static inline Cells grid_region(const Grid *grid, Cells empty, Cell cell)
+{
+    return grid->free_movement ? empty : grid_flood(grid, empty, cells_of(cell));
 }
 
 /* The empty cells that a symbol on `from` can move to. */
