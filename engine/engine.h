@@ -120,7 +120,7 @@ typedef struct {
     void (*prepare)(Grid *grid, const Rules *rules, uint32_t max_turns);
 
     /* Plays up to the first decision, or the end. `board` (row by row from the top, EMPTY or a
-     * symbol) replaces the deal in a game that is not one of survival; else it is NULL. */
+     * symbol) replaces the first deal, and may be NULL. It must be one that a game could reach. */
     void (*start)(Position *position, const Grid *grid, const int8_t *board, Rng *dealer,
                   Observer *observer);
     /* Makes a legal move and plays up to the next decision, or the end. */

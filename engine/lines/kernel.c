@@ -10,9 +10,12 @@ static __attribute__((noinline)) void next_turn(Position *position, int count, R
 static void start(Position *position, const Grid *grid, const int8_t *board, Rng *dealer,
                   Observer *observer)
 {
-    (void)board;
     position_reset(position, grid);
-    next_turn(position, grid->opening, dealer, observer);
+    int width = grid->stride - 1;
+    for (int i = 0; board && i < grid->cells; i++)
+        if (board[i] != EMPTY)
+            position_put(position, i + i / width, board[i]);
+    next_turn(position, board ? 0 : grid->opening, dealer, observer);
 }
 
 static void play(Position *position, Move move, Rng *dealer, Observer *observer)

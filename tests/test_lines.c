@@ -1,0 +1,216 @@
+/* Every Lines kernel against the plain array engine, over random rule sets. */
+#include <math.h>
+#include <string.h>
+
+#include "strategies/player.h"
+#include "tests/plain_lines.h"
+#include "tests/unit.h"
+
+static int between(Rng *rng, int low, int high)
+{
+    return low + rng_below(rng, high - low + 1);
+}
+
+/* Mostly few symbols and short lines, so that much clears; now and then the extremes. */
+static Rules random_rules(Rng *rng, const Engine *engine)
+{
+    for (;;) {
+        Rules rules = rules_from_preset(&lines_game, lines_game.presets);
+        int *value = rules.value;
+        for (int rule = 0; lines_game.params[rule].name; rule++) {
+            const Param *param = &lines_game.params[rule];
+            do
+                value[rule] = between(rng, 0, param->choices ? 3 : (int)param->max);
+            while (!param_accepts(param, value[rule]));
+        }
+        for (int rule = RULE_SYMBOLS; rule <= LINES_OPENING; rule++)
+            if (rng_below(rng, 6) > 0)
+                value[rule] = (int)lines_game.params[rule].min + rng_below(rng, 5);
+        Error error;
+        if (rules_complete(&rules, &error) && engine->fits(&rules))
+            return rules;
+    }
+}
+
+static Cell plain_cell(const Player *player, Cell cell)
+{
+    Spot spot = player->engine->spot(player->position, cell);
+    return cell == NO_CELL ? NO_CELL : spot.row * player->match.rules.value[RULE_WIDTH] + spot.col;
+}
+
+static Cell kernel_cell(const Player *player, Cell cell)
+{
+    int width = player->match.rules.value[RULE_WIDTH];
+    return player->engine->cell(player->position, (Spot){cell / width, cell % width});
+}
+
+static void assert_same_position(const Player *player, const PlainLines *plain)
+{
+    int8_t cells[PLAIN_CELLS];
+    player->engine->board(player->position, cells);
+    assert_memory_equal(cells, plain->cell, (size_t)plain->cells);
+    const Outcome *outcome = position_outcome(player->position);
+    assert_int_equal(outcome->turns, plain->outcome.turns);
+    assert_int_equal(outcome->moves, plain->outcome.moves);
+    assert_int_equal(outcome->score, plain->outcome.score);
+    assert_int_equal(outcome->left, plain->outcome.left);
+    assert_int_equal(outcome->end, plain->outcome.end);
+    Spawn spawns[PLAIN_CELLS];
+    assert_int_equal(player->engine->preview(player->position, spawns), plain->previewed);
+    for (int i = 0; i < plain->previewed; i++) {
+        assert_int_equal(spawns[i].symbol, plain->next[i].symbol);
+        assert_int_equal(plain_cell(player, spawns[i].cell), plain->next[i].cell);
+    }
+}
+
+static void assert_same_moves(const Player *player, const PlainLines *plain, Cell probed)
+{
+    size_t total = 0;
+    for (Cell from = 0; from < plain->cells; from++) {
+        Cell cells[PLAIN_CELLS], own = kernel_cell(player, from);
+        int count = plain->cell[from] == EMPTY ? 0 : plain_lines_reach(plain, from, cells);
+        total += (size_t)count;
+        bool legal = false;
+        for (int i = 0; i < count; i++)
+            legal |= cells[i] == probed;
+        Move move = {own, kernel_cell(player, probed)};
+        assert_int_equal(player->engine->refusal(player->position, move) == NULL, legal);
+        assert_int_equal(player->engine->reach(player->position, own, cells), count);
+    }
+    assert_int_equal(player->engine->moves(player->position, NULL, 0), total);
+}
+
+static void play_beside_plain(const Match *match, uint64_t index, Rng *rng)
+{
+    static PlainLines plain;
+    Error error;
+    Player *player = player_open(match, 0, NULL, &error);
+    Rng dealer = rng_stream(7, index, ROLE_DEALER);
+    player_begin(player, 7, index, NULL, NULL);
+    plain_lines_start(&plain, &match->rules, match->max_turns, &dealer);
+    assert_same_position(player, &plain);
+    while (plain.outcome.end == END_NONE) {
+        Move move = player_choose(player);
+        assert_int_not_equal(move.from, NO_CELL);
+        Move same = {plain_cell(player, move.from), plain_cell(player, move.to)};
+        /* Trying every move is slow on a large grid, so there it is done less often. */
+        bool thorough = rng_below(rng, 1 + plain.cells * plain.cells / 4000) == 0;
+        if (thorough)
+            assert_same_moves(player, &plain, rng_below(rng, plain.cells));
+        if (thorough && strcmp(player->strategy->name, "greedy") == 0) {
+            Move expected = plain_lines_greedy(&plain, NULL);
+            assert_int_equal(same.to, expected.to);
+            assert_int_equal(same.from, expected.from);
+        }
+        player->engine->play(player->position, move, &player->dealer, NULL);
+        plain_lines_play(&plain, same, &dealer);
+        assert_same_position(player, &plain);
+    }
+    player_play_game(player, 7, index, NULL, NULL);
+    assert_same_position(player, &plain);
+    player_close(player);
+}
+
+TEST(every_kernel_plays_the_plain_game)
+{
+    static const char *const names[] = {"random", "greedy", "bfs"};
+    Rng rng = rng_stream(1, 0, 0);
+    for (const Kernel *kernel = registry_kernels; kernel->game; kernel++)
+        for (uint64_t i = 0; kernel->game == &lines_game && registry_runs_here(kernel) && i < 90;
+             i++) {
+            Contender contender = contender_of(registry_find(kernel->strategies, names[i % 3]));
+            Match match = {random_rules(&rng, kernel->engine), kernel, &contender,
+                           (uint32_t)between(&rng, 1, 120)};
+            play_beside_plain(&match, i, &rng);
+        }
+}
+
+static Player *random_player(Contender *contender, const char *preset)
+{
+    Error error;
+    *contender = contender_of(registry_find(registry_strategies(&lines_game), "random"));
+    Match match = {rules_from_preset(&lines_game, game_preset(&lines_game, preset)), NULL,
+                   contender, 99};
+    assert_true(rules_complete(&match.rules, &error));
+    match.kernel = registry_kernel(&match.rules, NULL, &error);
+    return player_open(&match, 0, NULL, &error);
+}
+
+/* Pearson's statistic lies within five standard deviations of its mean, on either side. */
+static void assert_fits(const int *seen, const double *expected, int kinds)
+{
+    double statistic = 0, degrees = -1;
+    for (int i = 0; i < kinds; i++) {
+        if (expected[i] == 0) {
+            assert_int_equal(seen[i], 0);
+            continue;
+        }
+        statistic += pow(seen[i] - expected[i], 2) / expected[i];
+        degrees++;
+    }
+    assert_true(degrees > 50 && fabs(statistic - degrees) < 5 * sqrt(2 * degrees));
+}
+
+TEST(spawns_are_uniform_over_cells_and_symbols)
+{
+    enum { GAMES = 60000, KINDS = 81 * 7 };
+    int placed[KINDS] = {0}, previewed[KINDS] = {0};
+    double expected[KINDS];
+    Contender contender;
+    Player *player = random_player(&contender, "lines98");
+    for (uint64_t index = 0; index < GAMES; index++) {
+        int8_t cells[81];
+        Spawn spawns[81];
+        player_begin(player, 3, index, NULL, NULL);
+        player->engine->board(player->position, cells);
+        for (int cell = 0; cell < 81; cell++)
+            if (cells[cell] != EMPTY)
+                placed[cell * 7 + cells[cell]]++;
+        for (int i = player->engine->preview(player->position, spawns); i-- > 0;)
+            previewed[plain_cell(player, spawns[i].cell) * 7 + spawns[i].symbol]++;
+    }
+    for (int i = 0; i < KINDS; i++)
+        expected[i] = 3.0 * GAMES / KINDS;
+    assert_fits(placed, expected, KINDS);
+    assert_fits(previewed, expected, KINDS);
+    player_close(player);
+}
+
+TEST(random_is_uniform_over_symbols_then_destinations)
+{
+    enum { DRAWS = 200000, KINDS = 81 * 81 };
+    static int seen[KINDS];
+    static double expected[KINDS];
+    Contender contender;
+    Player *player = random_player(&contender, "standard");
+    const Engine *engine = player->engine;
+    /* Half full: many regions, and symbols that cannot move. */
+    player_begin(player, 3, 0, NULL, NULL);
+    while (position_outcome(player->position)->left < 48)
+        engine->play(player->position, player_choose(player), &player->dealer, NULL);
+    Cell cells[81];
+    int movers = 0;
+    for (Cell from = 0; from < 81; from++)
+        movers += engine->reach(player->position, kernel_cell(player, from), cells) > 0;
+    for (Cell from = 0; from < 81; from++) {
+        int count = engine->reach(player->position, kernel_cell(player, from), cells);
+        for (int i = 0; i < count; i++)
+            expected[from * 81 + plain_cell(player, cells[i])] = (double)DRAWS / movers / count;
+    }
+    for (int i = 0; i < DRAWS; i++) {
+        Move move = engine->random_move(player->position, &player->seat.rng);
+        seen[plain_cell(player, move.from) * 81 + plain_cell(player, move.to)]++;
+    }
+    assert_fits(seen, expected, KINDS);
+    player_close(player);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_kernel_plays_the_plain_game),
+        cmocka_unit_test(spawns_are_uniform_over_cells_and_symbols),
+        cmocka_unit_test(random_is_uniform_over_symbols_then_destinations),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
