@@ -1,0 +1,114 @@
+/* Prints, for each strategy, one number for a fixed set of games, and fails unless every kernel
+ * gives the same. bench/signature.txt pins the baselines': a speed-up must not change them. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "engine/memory.h"
+#include "strategies/player.h"
+
+typedef struct {
+    const char *game, *preset;
+    int width, height;
+    uint64_t games; /* of a baseline; another strategy plays one, if the grid is `searchable` */
+    bool searchable;
+} Sample;
+
+static const Sample samples[] = {
+    {"lines", "standard", 5, 5, 10, true},       {"lines", "standard", 9, 9, 40, true},
+    {"lines", "freemove", 7, 6, 10, true},       {"lines", "lines98", 9, 9, 20, true},
+    {"lines", "klines", 9, 9, 10, true},         {"lines", "five-or-more", 12, 11, 6, false},
+    {"lines", "standard", 16, 16, 6, false},     {"lines", "five-or-more-large", 20, 15, 3, false},
+    {"lines", "standard", 23, 21, 2, false},     {"lines", "standard", 32, 32, 2, false},
+    {"klickety", "klickety", 10, 16, 40, false}, {"klickety", "samegame", 15, 15, 40, false},
+    {"klickety", "samegame", 7, 6, 20, true},    {"klickety", "ksame", 30, 20, 4, false},
+    {"klickety", "codingame", 64, 64, 1, false},
+};
+
+typedef struct {
+    Observer observer;
+    const Engine *engine;
+    uint64_t hash;
+} Signer;
+
+static void sign(Signer *signer, int64_t number)
+{
+    signer->hash = rng_mix(signer->hash + (uint64_t)number + 1);
+}
+
+static void sign_cell(Signer *signer, const Position *position, Cell cell)
+{
+    Spot spot = signer->engine->spot(position, cell);
+    sign(signer, spot.row * MAX_SIDE + spot.col);
+}
+
+static void see(Observer *self, const Position *position, const Event *event)
+{
+    Signer *signer = (Signer *)(void *)self;
+    if (event->kind == EVENT_MOVE || event->kind == EVENT_REMOVE)
+        sign_cell(signer, position, event->move.from);
+    if (event->kind == EVENT_MOVE || event->kind == EVENT_SPAWN)
+        sign_cell(signer, position, event->move.to);
+}
+
+/* Each game is played twice: watched, and on the fast path. */
+static uint64_t sign_games(const Match *match, uint64_t games)
+{
+    Error error;
+    Signer signer = {{see}, match->kernel->engine, 0};
+    Player *player = player_open(match, 0, NULL, &error);
+    for (uint64_t i = 0; player && i < 2 * games; i++) {
+        Outcome outcome = player_play_game(player, 1, i / 2, NULL, i % 2 ? NULL : &signer.observer);
+        const int64_t numbers[] = {outcome.turns, (int64_t)outcome.moves, outcome.score,
+                                   outcome.left, outcome.end};
+        for (size_t j = 0; j < COUNT_OF(numbers); j++)
+            sign(&signer, numbers[j]);
+    }
+    player_close(player);
+    return signer.hash;
+}
+
+static bool sign_sample(const Sample *sample, const Strategy *strategy, uint64_t games,
+                        Signer *total)
+{
+    Error error;
+    const Game *game = registry_game(sample->game);
+    Contender contender = contender_of(strategy);
+    Match match = {rules_from_preset(game, game_preset(game, sample->preset)), NULL, &contender,
+                   200};
+    match.rules.value[RULE_WIDTH] = sample->width;
+    match.rules.value[RULE_HEIGHT] = sample->height;
+    bool same = rules_complete(&match.rules, &error);
+    uint64_t first = 0;
+    for (match.kernel = registry_kernels; match.kernel->game; match.kernel++) {
+        const Engine *engine = match.kernel->engine;
+        if (match.kernel->game != game || !registry_runs_here(match.kernel) ||
+            !engine->fits(&match.rules))
+            continue;
+        uint64_t hash = sign_games(&match, games);
+        first = first ? first : hash;
+        if (hash != first)
+            fprintf(stderr, "%s plays %s at %dx%d differently on %s\n", strategy->name,
+                    sample->preset, sample->width, sample->height, engine->name);
+        same &= hash == first;
+    }
+    sign(total, (int64_t)first);
+    return same;
+}
+
+int main(int argc, char **argv)
+{
+    bool all = argc > 1 && strcmp(argv[1], "--all") == 0, same = true;
+    for (const Game *const *game = registry_games; *game; game++)
+        for (const Strategy *const *strategy = registry_strategies(*game); *strategy; strategy++) {
+            bool baseline = strstr((*game)->baselines, (*strategy)->name) != NULL;
+            if (!baseline && !all)
+                continue;
+            Signer total = {.hash = 0};
+            for (const Sample *sample = samples; sample < samples + COUNT_OF(samples); sample++)
+                if (strcmp(sample->game, (*game)->name) == 0 && (baseline || sample->searchable))
+                    same &= sign_sample(sample, *strategy, baseline ? sample->games : 1, &total);
+            printf("%s %s %016" PRIx64 "\n", (*game)->name, (*strategy)->name, total.hash);
+        }
+    return !same;
+}

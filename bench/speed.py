@@ -1,0 +1,112 @@
+"""Speed and memory through the real command line, beside the plain array engines.
+
+Usage: speed.py BUILD_FOLDER [SECTION...]. Each figure is the best of a few short runs, because
+other work on the machine can only slow a run down.
+"""
+import csv
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+BUILD = Path(sys.argv[1]).resolve()
+SCRATCH = tempfile.TemporaryDirectory()
+SUMMARY = Path(SCRATCH.name) / "bench.csv"
+DEMO = "--rules standard,freemove --size 5..16 --precision 3% --games 4k --max-turns 2000"
+REPEATS = 3
+
+
+def sweep(flags: str) -> tuple[float, float]:
+    """Runs a sweep. Returns its seconds, and its peak memory in MB."""
+    command = [str(BUILD / "tilesim"), "sweep", "-o", str(SUMMARY), *flags.split()]
+    started = time.perf_counter()
+    child = subprocess.Popen(command, stderr=subprocess.DEVNULL)
+    peak = 0.0
+    # ru_maxrss would include the memory of this interpreter before the exec.
+    while child.poll() is None:
+        for line in Path(f"/proc/{child.pid}/status").read_text().splitlines():
+            if line.startswith("VmHWM:"):
+                peak = int(line.split()[1]) / 1024
+        try:
+            child.wait(0.02)
+        except subprocess.TimeoutExpired:
+            pass
+    if child.returncode != 0:
+        sys.exit(f"failed: {' '.join(command)}")
+    return time.perf_counter() - started, peak
+
+
+def kernel_cost(rules: str, size: int, strategy: str, seconds: float, more: str = "") -> float:
+    """Nanoseconds a move on one thread, as the sweep's run file gives them."""
+    games, costs = 2, []
+    for _ in range(1 + REPEATS):
+        sweep(f"--rules {rules} --size {size} --strategy {strategy} --threads 1 --games {games} {more}")
+        run = json.loads(SUMMARY.with_suffix(".run.json").read_text())
+        with SUMMARY.open() as file:
+            moves = float(next(csv.DictReader(file))["moves_mean"])
+        costs.append(float(run["rows"][0]["ns_per_move"]))
+        games = max(1, int(1e9 * seconds / (costs[-1] * moves)))
+    return min(costs[1:])
+
+
+def plain_cost(rules: str, size: int, strategy: str, seconds: float) -> tuple[float, float]:
+    """Nanoseconds a move, and moves a game."""
+    command = [str(BUILD / "bench" / "plain"), rules, str(size), strategy, str(seconds)]
+    runs = [subprocess.check_output(command).split() for _ in range(REPEATS)]
+    return min((float(cost), float(moves)) for cost, moves in runs)
+
+
+def headline() -> None:
+    print("One thread, ns a move. bfs stands beside the plain engine's greedy.")
+    print(f"{'rules':10}{'strategy':10}{'tilesim':>9}{'baseline':>10}{'plain':>9}{'plain/tilesim':>15}")
+    cases = [(rules, 9, strategy) for rules in ("standard", "lines98")
+             for strategy in ("random", "greedy", "bfs")]
+    for rules, size, strategy in [*cases, ("samegame", 15, "random")]:
+        cost = kernel_cost(rules, size, strategy, 0.3)
+        baseline = kernel_cost(rules, size, strategy, 0.1, "--kernel baseline")
+        plain, moves = plain_cost(rules, size, "random" if strategy == "random" else "greedy", 0.2)
+        games = f"  {1e9 / cost / moves:,.0f} games a second" if rules == "samegame" else ""
+        print(f"{rules:10}{strategy:10}{cost:9.1f}{baseline:10.0f}{plain:9.0f}{plain / cost:15.1f}{games}")
+
+
+def sizes() -> None:
+    print("Lines by size: ns a move, and in brackets ns a move per cell.")
+    print(f"{'size':>4}{'random':>16}{'greedy':>16}{'bfs':>16}{'plain/random':>14}")
+    for size in range(5, 33):
+        costs = [kernel_cost("standard", size, name, 0.04) for name in ("random", "greedy", "bfs")]
+        cells = "".join(f"{cost:9.0f} ({cost / size**2:4.1f})" for cost in costs)
+        print(f"{size:4}{cells}{plain_cost('standard', size, 'random', 0.04)[0] / costs[0]:14.1f}")
+
+
+def best_pair(first: str, second: str) -> tuple[float, float]:
+    """The least seconds of two sweeps, run in turn so that both meet the same noise."""
+    times = [(sweep(first)[0], sweep(second)[0]) for _ in range(REPEATS)]
+    return min(one for one, _ in times), min(two for _, two in times)
+
+
+def threads() -> None:
+    for name, flags in (("even", "--strategy random --games 2M"), ("the demo's uneven", DEMO)):
+        one, two = best_pair(f"{flags} --threads 1", f"{flags} --threads 2")
+        print(f"Two threads, {name} sweep: {one:.2f} s / {two:.2f} s = {one / two:.2f} times one")
+
+
+def per_game() -> None:
+    flags, rows = "--strategy random --games", f"--per-game {SUMMARY.with_name('games.csv')}"
+    bare, kept = best_pair(f"{flags} 1M --threads 1", f"{flags} 1M --threads 1 {rows}")
+    print(f"--per-game with random: {kept:.2f} s against {bare:.2f} s, {kept / bare - 1:+.0%}")
+    print(f"Ten million games with --per-game: {sweep(f'{flags} 10M --threads 2 {rows}')[1]:.0f} MB")
+
+
+SECTIONS: dict[str, Callable[[], None]] = {
+    "headline": headline, "sizes": sizes, "threads": threads, "per-game": per_game}
+
+if __name__ == "__main__":
+    print(f"{os.cpu_count()} processors, load {os.getloadavg()[0]:.1f}")
+    for section in sys.argv[2:] or SECTIONS:
+        print()
+        SECTIONS[section]()
+        sys.stdout.flush()
