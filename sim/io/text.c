@@ -113,8 +113,7 @@ void text_add_csv(Text *text, const char *string)
     text_add(text, quote);
 }
 
-/* The length of the UTF-8 character at `at`, or 0 where the bytes are none. */
-static size_t character_size(const unsigned char *at)
+size_t text_character_size(const unsigned char *at)
 {
     if (*at < 0x80)
         return 1;
@@ -131,7 +130,7 @@ void text_add_json(Text *text, const char *string)
 {
     text_add(text, "\"");
     for (const unsigned char *at = (const unsigned char *)string; *at;) {
-        size_t size = character_size(at);
+        size_t size = text_character_size(at);
         if (*at == '"' || *at == '\\')
             text_printf(text, "\\%c", *at);
         else if (size == 0 || *at < ' ' || *at == '<')
