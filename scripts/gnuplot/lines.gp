@@ -1,0 +1,84 @@
+# Lines and points in panels. Block b of the data belongs to the series block_key[b], and panel p
+# has the blocks from panel_first[p] on.
+
+JOINED = 0; POINTS = 1; CURVE = 2; FLOOR = 3; CAP = 4
+
+do for [k = 1:keys] {
+    look = key_look[k]
+    dash = look == FLOOR ? 11 : look == CAP ? 13 : look == CURVE ? dashes[(k - 1) % 4 + 1] : 1
+    set style line k linecolor rgb colours[key_colour[k]] linewidth (look >= FLOOR ? 0.8 : 1.2) \
+        dashtype dash pointtype markers[(k - 1) % 6 + 1] \
+        pointsize marker_scale * (look == POINTS ? 1.2 : 0.85) * ((k - 1) % 6 == 1 ? 0.85 : 1)
+    if (look != POINTS) {
+        set arrow from screen X(key_x[k]), Y(key_y[k]) to screen X(key_x[k] + 20), Y(key_y[k]) \
+            nohead linestyle k
+    }
+    if (look <= POINTS) { set label "" at screen X(key_x[k] + 10), Y(key_y[k]) point linestyle k }
+}
+if (entries > keys) {
+    set label "" at screen X(key_x[entries] + 10), Y(key_y[entries]) \
+        point pointtype 8 pointsize 1.3 * marker_scale linecolor rgb ink
+}
+do for [k = 1:entries] {
+    set label entry_text(k) at screen X(key_x[k] + 25), Y(key_y[k]) textcolor rgb ink
+}
+
+# Step s starts at step_at[s]. The first of a strip carries its name.
+steps = 0
+if (exists("step_at")) { steps = |step_at| }
+step_from(s) = step_name[s] ne "" ? x_low : step_at[s]
+step_to(s) = s == steps ? x_high : step_name[s + 1] ne "" ? x_high : step_at[s + 1]
+step_y(s) = y0 - 10 * step_strip[s] + 3
+
+look_of(b) = key_look[block_key[b]]
+colour_of(b) = colours[key_colour[block_key[b]]]
+within(y) = y < y_low ? y_low : y > y_high ? y_high : y
+only(wanted, y) = wanted ? y : NaN
+
+set grid ytics back linetype 1 linecolor rgb grid_ink linewidth 0.5
+set errorbars 0.5
+set multiplot
+do for [p = 1:panels] {
+    eval place
+    eval dress
+    do for [s = 1:steps] {
+        if (step_panel[s] == p) {
+            set object rectangle from first step_from(s), screen Y(step_y(s) - 4.5) \
+                to first step_to(s), screen Y(step_y(s) + 4.5) noclip \
+                fillcolor rgb (s % 2 ? 0xe2e2e2 : 0xf3f3f3) fillstyle solid noborder
+            words = sprintf("%d", step_value[s])
+            if (panel_width * (step_to(s) - step_from(s)) > text_width(words, 7) * (x_high - x_low)) {
+                set label words at first (step_from(s) + step_to(s)) / 2., screen Y(step_y(s)) \
+                    center font face(7) textcolor rgb ink
+            }
+            if (first_column) {
+                set label step_name[s] at screen X(x0 - 4), Y(step_y(s)) right font face(7) \
+                    textcolor rgb soft_ink
+            }
+            if (step_marked[s]) {
+                set arrow from first step_at[s], graph 0 to first step_at[s], graph 1 nohead back \
+                    linecolor rgb 0xc4c4c4 linewidth 0.5
+            }
+        }
+    }
+    from = panel_first[p]
+    to = panel_first[p + 1] - 1
+    plot for [b = from:to] data index b - 1 \
+            using 1:(only(look_of(b) == CURVE, within($3))):(within($4)) with filledcurves \
+            fillcolor rgb colour_of(b) fillstyle transparent solid 0.2 noborder, \
+        for [b = from:to] data index b - 1 using 1:(only(look_of(b) != POINTS, $2)) \
+            with lines linestyle block_key[b], \
+        for [b = from:to] data index b - 1 \
+            using 1:(only(look_of(b) <= POINTS && $4 > $3, $2)):(within($3)):(within($4)) \
+            with yerrorbars pointtype -1 linecolor rgb colour_of(b) linewidth 0.8, \
+        for [b = from:to] data index b - 1 using 1:(only(look_of(b) <= POINTS && $5 == 0, $2)) \
+            with points linestyle block_key[b], \
+        for [b = from:to] data index b - 1 using 1:(only($5 == 1, $2)) \
+            with points pointtype 9 pointsize 1.3 * marker_scale linecolor rgb "white", \
+        for [b = from:to] data index b - 1 using 1:(only($5 == 1, $2)) \
+            with points pointtype 8 pointsize 1.3 * marker_scale linecolor rgb colour_of(b)
+    unset label
+    unset arrow
+    unset object
+}
+unset multiplot
