@@ -80,7 +80,9 @@ static void add_turns(Row *row, const Result *result)
 {
     const Tally *tally = result->tally;
     uint64_t games = tally_counted(tally);
-    double least = result->match->rules.game->turns_floor(&result->match->rules);
+    const Rules *rules = &result->match->rules;
+    /* A given board may be partly cleared, and have no move whatever the rules. */
+    double least = result->plan->board_count ? 0 : rules->game->turns_floor(rules);
     double cap = result->match->max_turns;
     Estimate mean = estimate_mean(tally, MEASURE_TURNS);
     if (!isnan(mean.low))

@@ -57,10 +57,7 @@ void stage_close(Stage *stage)
 Player *stage_seat(const Stage *stage, const Contender *contender, int worker, Error *error)
 {
     Match match = stage->deal.match;
-    uint64_t hash;
     match.contender = contender;
-    if (!match_check(&match, &hash, error))
-        return NULL;
     return player_open(&match, worker, signals_halt(worker), error);
 }
 

@@ -21,7 +21,7 @@ extern const Flag stage_flags[];
 bool stage_open(Stage *stage, const Args *args, bool terminal, Error *error);
 void stage_close(Stage *stage);
 
-/* A player of this game, whom a caught signal halts. NULL when the strategy cannot play it. */
+/* A player of this game, whom a caught signal halts. NULL when the strategy cannot open. */
 Player *stage_seat(const Stage *stage, const Contender *contender, int worker, Error *error);
 
 /* A player with no strategy of note, for moves that come from outside. */

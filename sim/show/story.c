@@ -60,11 +60,11 @@ static void tell_clear(Trace *trace, const Position *position, const Event *even
 static void tell_remove(Trace *trace, const Position *position, const Event *event)
 {
     text_add(&trace->text, "remove: ");
+    tell_points(&trace->text, event);
+    text_add(&trace->text, ", the group of ");
     draw_symbol(&trace->text, trace->stage, event->symbol);
     text_add(&trace->text, " at ");
     draw_cell(&trace->text, trace->stage, position, event->move.from);
-    text_add(&trace->text, ", ");
-    tell_points(&trace->text, event);
     text_add(&trace->text, "\n");
 }
 

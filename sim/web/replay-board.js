@@ -16,6 +16,7 @@ function buildBoard() {
   const size = Math.max(26, 2.2 * longer), margin = 1.7 * size, every = longer > 32 ? 5 : 1;
   const width = 100 * game.width + margin + 12, height = 100 * game.height + margin + 12;
   svg.setAttribute("viewBox", `${-margin} ${-margin} ${width} ${height}`);
+  svg.style.setProperty("--pen", Math.max(8, 0.7 * longer));
   const label = (x, y, text) => shape(svg, "text", {x, y, class: "label", "font-size": size}, text);
   for (let col = 0; col < game.width; col += every) label(100 * col + 50, -margin / 2, col);
   for (let row = 0; row < game.height; row += every) label(-margin / 2, 100 * row + 50, row);
@@ -81,7 +82,6 @@ function drawPreview(state) {
 function drawBoard(state, coming) {
   cells.forEach((cell, place) => drawCell(cell, state.board[place]));
   overlay.replaceChildren();
-  drawPreview(state);
   for (const place of state.fresh) {
     const [x, y] = centre(place);
     shape(overlay, "circle", {cx: x + 31, cy: y - 31, r: 9, class: "new"});
@@ -91,4 +91,5 @@ function drawBoard(state, coming) {
     if (code === REMOVE) drawChosen(outline(values.slice(2)));
     if (code === CLEAR) shape(overlay, "path", {d: outline(values.slice(1)), class: "mark clearing"});
   }
+  drawPreview(state);
 }

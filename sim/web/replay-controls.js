@@ -111,7 +111,8 @@ function start() {
   byId("rules").textContent = game.rules;
   byId("result").textContent = `Result: ${game.result}.`;
   byId("legend").textContent = game.board.length ? "The outlined group is removed next." :
-    "The arrow is the next move, and dotted cells clear by it. A corner dot marks a new symbol.";
+    "The arrow is the next move, and dotted cells clear by it. A corner dot marks a new symbol" +
+    (kept[0].preview[0] >= 0 ? ", and a disc one that is coming." : ".");
   byId("steps").textContent = byId("scrub").max = byId("step").max = lastStep;
   byId("first").onclick = () => go(0);
   byId("back").onclick = () => go(step - 1);

@@ -1,0 +1,19 @@
+/* Move lists. */
+#include <assert.h>
+#include <stdlib.h>
+
+#include "sim/board/moves.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    MoveList list = {0};
+    Error error;
+    Coords coords = (Coords)(size % COORDS_KINDS);
+    if (moves_parse(&list, "file", (const char *)bytes, size, coords, &error))
+        for (size_t i = 0; i < list.count; i++) {
+            moves_spot(list.pair[i], coords, MAX_SIDE);
+            assert(list.pair[i].line >= (i ? list.pair[i - 1].line : 1));
+        }
+    free(list.pair);
+    return 0;
+}

@@ -1,0 +1,56 @@
+/* What is typed into `play`, in both games. The first line is also tried as --subset. */
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/memory.h"
+#include "sim/show/session.h"
+
+extern const Command play_command;
+
+static void open_stage(Stage *stage, char *preset)
+{
+    char *argv[] = {"play", "--rules", preset, "--size", "5", "--strategy", "random"};
+    Args args;
+    Error error;
+    if (!args_parse(&args, &play_command, COUNT_OF(argv), argv, &error) ||
+        !stage_open(stage, &args, true, &error))
+        abort();
+    args_free(&args);
+}
+
+/* With only `random` to name, no line can start a long search or read a weights file. */
+static void play(Stage *stage, const char *at, const char *end)
+{
+    Output closed = {0};
+    Session session;
+    stage->plan.known[0] = registry_find(stage->plan.known, "random");
+    stage->plan.known[1] = NULL;
+    session_open(&session, stage, &closed);
+    while (at < end && !session_is_over(&session)) {
+        const char *stop = memchr(at, '\n', (size_t)(end - at));
+        session_take(&session, at, (size_t)((stop ? stop : end) - at));
+        assert(session.count == position_outcome(session.player->position)->moves);
+        at = stop ? stop + 1 : end;
+    }
+    session_close(&session);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    static Stage stages[2];
+    if (!stages[0].rules) {
+        open_stage(&stages[0], "lines98");
+        open_stage(&stages[1], "klickety");
+    }
+    Text input = {0};
+    text_add_bytes(&input, bytes, size);
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        play(&stages[i], input.bytes, input.bytes + size);
+    Glyphs glyphs;
+    Error error;
+    input.bytes[strcspn(input.bytes, "\n")] = '\0';
+    glyphs_parse(&glyphs, input.bytes, &error);
+    text_free(&input);
+    return 0;
+}

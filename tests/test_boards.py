@@ -1,0 +1,174 @@
+"""--board, --empty and --kde-game."""
+import json
+import re
+
+from cli import CliTest
+
+BOARD = [[0, -1, -1, -1], [1, 2, 0, -1], [1, 1, 2, 2]]
+CLEAN = "0...\n120.\n1122\n"
+SPACED = "0 . . .\n1 2 0 .\n1 1 2 2\n"
+COMMAS = SPACED.replace(" ", ",")
+
+SAME_BOARD = {
+    "no last line end": CLEAN.rstrip(),
+    "spaces": SPACED,
+    "aligned -1": " 0 -1 -1 -1\n 1  2  0 -1 \n 1  1  2  2\n",
+    "-1 run together": CLEAN.replace(".", "-1"),
+    "a typographic minus and spaces": SPACED.replace(".", "\u22121").replace(" ", "\u00a0"),
+    "tabs": SPACED.replace(" ", "\t"),
+    "commas": COMMAS,
+    "semicolons, also trailing": SPACED.replace(" ", ";").replace("\n", ";;\n") + ";;;;;\n",
+    "quotes": re.sub(r"[\d.]", r'"\g<0>"', COMMAS),
+    "a blank first column": "".join(f",{line}\n" for line in COMMAS.split()),
+    "floats": re.sub(r"\d", r"\g<0>.000e+00", SPACED.replace(".", "-1")),
+    "letters": "B...\nGRB.\nGGRR\n",
+    "numbers in numeric order": "2 . . .\n9 10 2 .\n9 9 10 10\n",
+    "comments": "# one\n0... # two\n# three\n120.\n1122\n\n# four\n",
+    "BOM and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "CRLF written in text mode": CLEAN.replace("\n", "\r\r\n"),
+    "UTF-16": ("Größe 🍋\r\n" + SPACED).encode("utf-16"),
+    "UTF-16, big end first": ("\ufeff" + CLEAN).encode("utf-16-be"),
+    "a title": "Level 12, 2024-05-01\n" + SPACED,
+    "a title of one word": "PUZZLE\n" + CLEAN,
+    "a title as wide as the rows": "Easy\n" + CLEAN,
+    "a title apart": "Puzzle\n\n" + CLEAN,
+    "titles and a rule": "My boards\n=========\n\nboard1\n" + CLEAN,
+    "a title over letters": "board 1\nb...\ngrb.\nggrr\n",
+    "a size": "4 3\n" + CLEAN,
+    "a size with symbols": "4 3 5\n" + SPACED,
+    "a size, height first": "3,4,,\n" + COMMAS,
+    "a title and a size apart": "My board\n4x3\n\n" + CLEAN,
+    "a game ID": "4x3c3s2:1,0,0,0,2,3,1,0,2,2,3,3\r\n",
+    "a bare game ID under a title": "From a friend:\n4x3:1,0,0,0,2,7,1,0,2,2,7,7",
+    "BGF": b"BGF2\4\3\2" + bytes([10, 0, 0, 0, 13, 200, 10, 0, 13, 13, 200, 200]),
+}
+
+BROKEN = [
+    ("0101\n1010\n101\n", "b:3: row has 3 cells, the rows above have 4"),
+    ("# c\r\n010\r\n1010\r\n1010\r\n", "b:3: row has 4 cells, the row above has 3"),
+    ("ABA\nBABA\nABAB\n", "b:2: row has 4 cells"),
+    ("01?1\n1010\n", "b:1: '?' in column 2"),
+    ("0 1 NA 1\n1 0 1 0\n", "b:1: 'NA' in column 2"),
+    ("0101\noops!\n1010\n", "b:2: '!' in column 4"),
+    ("AB?A\nABAB\n\n01\n10\n", "b:1: '?'"),
+    ("0,,1\n1,0,1\n", "b:1: column 1 is blank"),
+    (",1,1\n1,0,\n", "b:2: the rows start in different columns"),
+    ("1,0;2,0\n", "b:1: the row has both commas and semicolons"),
+    ("01\n10\n\n011\n1.0\n", "b:4: the cell at row 0, column 1 floats"),
+    ("0.1\n0.1\n", "b:2: column 1 is empty and column 2 is not"),
+    ("4 4 2\n0101\n1010\n", "b:1: '4 4 2' is neither a row nor the size of the grid below"),
+    ("2 2\n2 1\n1 2\n", "b:1: this could be the top row or a size header"),
+    ("A,B,C\n0,1,1\n1,1,0\n", "b:1: this could be the top row or a title"),
+    ("0,1,2,3,4,5\n" + "0,1,1,0,0,1\n" * 3, "b:1: the top row or left column counts up"),
+    (("# next\n" + "01\n" * 4) * 2, "b:7: this could go on with the board above"),
+    ("0" * 65, "b:1: the row is past the limit of 64 cells"),
+    ("0\n" * 65, "b:65: the board is past the limit of 64 rows"),
+    (" ".join(map(str, range(27))), "b:1: the board has more than 26 different symbols"),
+    ("# nothing\n\n", "b:1: the file holds no board"),
+    ("01\n1\0\n", "b:2: byte 0x00 is not text"),
+    ("\n2x2c3s2:1,2,3\n", "b:2: the game ID says 2x2, which is 4 cells, and lists 3"),
+    ("2x2c3s2:1,2,3,4", "b:1: the game ID has '4' at row 1, column 1"),
+    ("2x2c3s3:1,2,3,3", "b:1: the game ID says s3"),
+    ("2x2:1,2,0,3", "b:1: the cell at row 0, column 0 floats"),
+    ("5x5c3s2#1234", "b:1: this is a random seed"),
+    (b"BGF2\2\2\2\1\1\1", "b: byte 0: the BGF header says 2x2, which is 4 cells, and 3 follow"),
+    (b"BGF2\2\1\2\1\1\1", "b: byte 9: the board ends here"),
+    (b"BGF2\x41\1\2", "b: byte 0: the BGF header says 65x1"),
+]
+
+
+class BoardTest(CliTest):
+    def save(self, content, name="b"):
+        (self.dir / name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def start(self, flags):
+        trace = self.tilesim(f"replay --format jsonl --strategy greedy {flags}").stdout
+        return json.loads(trace.splitlines()[0])
+
+    def test_every_way_of_saving_gives_the_same_board(self):
+        for name, content in SAME_BOARD.items():
+            with self.subTest(name):
+                self.save(content)
+                start = self.start("--rules samegame --board b")
+                self.assertEqual((start["board"], start["symbols"]), (BOARD, 3))
+                self.assertEqual(self.rows("sweep --board b --games 1")[0]["boards"], "1")
+
+    def test_a_broken_file_is_refused_with_line_and_cause(self):
+        for content, message in BROKEN:
+            with self.subTest(message):
+                self.save(content)
+                self.refused("sweep --board b", saying=[message])
+
+    def test_a_size_above_settles_what_is_doubtful(self):
+        for content, board in [("2x3\n2 2\n2 1\n1 2\n", [[1, 1], [1, 0], [0, 1]]),
+                               ("2x2\nA B\n0 1\n", [[2, 3], [0, 1]]),
+                               ("2 2\n0 1\n1 0\n", [[0, 1], [1, 0]]),
+                               ("2 1\n0 1\n1 2\n", [[2, 1], [0, 1], [1, 2]])]:
+            with self.subTest(content):
+                self.save(content)
+                self.assertEqual(self.start("--board b")["board"], board)
+
+    def test_empty_names_another_mark(self):
+        for mark, content in [("0", "1000\n2310\n2233"), ("_", CLEAN.replace(".", "_")),
+                              ("-", CLEAN.replace(".", "-")), ("·", SPACED.replace(".", "·"))]:
+            self.save(content)
+            self.assertEqual(self.start(f"--board b --empty {mark}")["board"], BOARD)
+
+    def test_a_board_sets_rules_over_the_preset_and_under_flags(self):
+        self.save(b"BGF2\3\1\3\1\1\1")
+        self.assertEqual(self.start("--board b")["min_group"], 3)
+        self.assertEqual(self.start("--board b --min-group 1")["min_group"], 1)
+        self.assertEqual(self.start("--rules samegame --board 2x1s1:1,1")["scoring"], "squares1")
+        self.assertEqual(self.start("--board 2x1s2:1,1")["scoring"], "squares")
+        self.assertEqual(self.start("--board 2x1s2:1,1 --scoring cells")["scoring"], "cells")
+
+    def test_flags_that_do_not_go_together(self):
+        self.save(CLEAN)
+        self.refused("sweep --game lines --board b", saying=["lines", "--board"])
+        self.refused("sweep --board b --kde-game 1", saying=["--kde-game", "--board"])
+        self.refused("sweep --board b --size 9", saying=["--size", "4x3"])
+        self.refused("sweep --board b --subset A,B", saying=["--subset", "3 symbols"])
+        self.refused("sweep --empty 0", saying=["--empty", "--board"])
+        self.refused("sweep --kde-game 4294967296", saying=["--kde-game", "0..4294967295"])
+        self.refused("sweep --board missing", saying=["missing", "No such file"])
+
+    def test_sweep_plays_boards_in_turn_and_names_them(self):
+        self.save("00\n11\n\nAAA\n", "a,b.txt")
+        self.save(CLEAN)
+        self.tilesim("sweep --board a,b.txt --board b --board 1x2:1,1 --strategy greedy --games 5 "
+                     "--per-game games.csv -o all.csv")
+        rows = [(row["board"], row["width"], row["symbols"], row["score"])
+                for row in self.read_rows("games.csv")]
+        self.assertEqual(rows, [("a,b.txt#0", "2", "2", "4"), ("a,b.txt#1", "3", "1", "3"),
+                                ("b", "4", "3", "8"), ("1x2:1,1", "1", "1", "2"),
+                                ("a,b.txt#0", "2", "2", "4")])
+        summary = self.read_rows("all.csv")[0]
+        self.assertEqual((summary["width"], summary["boards"]), ("", "4"))
+
+    def test_a_board_with_no_move_is_below_no_floor(self):
+        self.save("0.\n")
+        row = self.rows("sweep --board b --strategy random --games 10")[0]
+        self.assertEqual((row["turns_floor"], row["turns_mean"], row["turns_ci_low"]), ("0",) * 3)
+
+    def test_a_double_spaced_file_gets_a_note(self):
+        self.save("0101\n\n1010\n\n0011\n")
+        self.assertIn("3 boards of one row each", self.tilesim("sweep --board b").stderr)
+
+    def kde_rows(self, flags):
+        return ["".join(map(str, row)) for row in self.start(flags)["board"]]
+
+    def test_kde_game_numbers(self):
+        self.assertEqual(self.kde_rows("--kde-game 1")[0], "0222203023")
+        second = self.kde_rows("--kde-game 7,12345 --symbols 5 --index 3")
+        self.assertEqual(second[15], "2412431001")
+
+    def test_kde_boards_match_the_reference(self):
+        path = self.reference("kde-game-numbers.txt")
+        boards = path.read_text().strip().split("\n\n")
+        self.assertEqual(len(boards), 4)
+        for index, text in enumerate(boards):
+            head, *rows = text.splitlines()
+            flags = "--kde-game {} --size {}x{} --symbols {}".format(*re.findall(r"\d+", head))
+            self.assertEqual(self.kde_rows(flags), rows)
+            self.assertEqual(self.kde_rows(f"--board {path} --index {index}"), rows)

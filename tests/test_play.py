@@ -1,0 +1,118 @@
+"""play, driven through standard input."""
+import re
+import signal
+import subprocess
+
+from cli import TILESIM, CliTest
+from traces import Trace, flood
+
+BOARD = "--board 3x3:1,1,2,3,3,2,3,3,4"
+
+
+def table_of(text):
+    """{player: [turns, moves, score, left, end]}"""
+    lines = text.split("same seed:\n")[1].splitlines()
+    return {name: rest for name, *rest in map(str.split, lines)}
+
+
+def clicks_of(trace):
+    return ["{} {}".format(*event[key]) for event in trace.events for key in ("from", "to", "cell")
+            if event["event"] in ("move", "remove") and key in event]
+
+
+class PlayTest(CliTest):
+    def play(self, flags, *lines):
+        return self.tilesim(f"play --max-turns 60 {flags}", stdin="\n".join(lines)).stdout
+
+    def trace(self, flags):
+        return Trace(self.tilesim(f"replay --max-turns 60 --format jsonl {flags}").stdout)
+
+    def test_a_baselines_clicks_give_its_result_beside_the_others(self):
+        for flags in ("--rules lines98 --seed 5", "--rules samegame --size 8 --seed 5"):
+            clicks = clicks_of(self.trace(f"{flags} --index 2 --strategy greedy"))
+            table = table_of(self.play(f"{flags} --index 2", *clicks, "undo"))
+            self.assertEqual(table["you"], table["greedy"])
+            self.tilesim(f"sweep {flags} --max-turns 60 --games 3 --per-game games.csv")
+            rows = [row for row in self.read_rows("games.csv") if row["index"] == "2"]
+            self.assertEqual(len(rows), 3)
+            for row in rows:
+                self.assertEqual(table[row["strategy"]], [row[key] for key in table["player"]])
+
+    def test_the_four_click_cases(self):
+        flags = "--opening 55 --symbols 9"
+        trace = self.trace(f"{flags} --strategy random")
+        trace.board = trace.positions[0]
+        source, target = clicks_of(trace)[:2]
+        reached = flood(tuple(map(int, source.split())), trace.is_free)
+        cells = [(row, col) for row in range(9) for col in range(9) if (row, col) not in reached]
+        other = "{} {}".format(*next(cell for cell in cells if not trace.is_free(cell)))
+        walled = "{} {}".format(*next(filter(trace.is_free, cells)))
+        text = self.play(flags, target, other, source, walled, target)
+        answers = re.findall(r"^(?:Nothing|Selected|move:).*?(?=\. Click| in |$)", text, re.M)
+        self.assertEqual(answers, [
+            f"Nothing happens at {target}: the cell is empty, and no symbol is selected.",
+            f"Selected {other}", f"Selected {source}",
+            f"Nothing happens at {walled}: no path leads there. The selection stays.",
+            "move: {} from {} to {}".format(
+                trace.start["glyphs"][trace.board[tuple(map(int, source.split()))]],
+                source.replace(" ", ","), target.replace(" ", ","))])
+        self.assertEqual(table_of(text)["you"][1], "1")
+
+    def test_mistakes_are_explained_and_cost_nothing(self):
+        mistakes = {"2 2": "no neighbour", "3 0": "off the grid", "-1 0": "off the grid",
+                    "1": "two numbers", "1 1 1 1": "one cell", "1 x": "'x' is not", "hnit": "hint?",
+                    "1 99999999999": "is not", "undo": "no move to undo", "undo 2": "alone",
+                    "hint nobody": "no strategy 'nobody'", "\x1b[A": "control characters",
+                    "1\0 1": "control characters", "1 " * 5000: "limit"}
+        text = self.play(BOARD, *mistakes, "", "# a comment", " 2,0 \r")
+        answers = text.split("\nremove:")[0].splitlines()[-len(mistakes):]
+        for answer, expected in zip(answers, mistakes.values(), strict=True):
+            self.assertIn(expected, answer)
+        self.assertEqual(table_of(text)["you"], ["1", "1", "4", "5", "unfinished"])
+
+    def test_undo_takes_back_the_spawns_too(self):
+        clicks = clicks_of(self.trace("--rules lines98 --strategy greedy"))
+        detour = [*clicks[:10], "undo", "undo", *clicks[6:]]
+        straight, back = (self.play("--rules lines98", *lines) for lines in (clicks, detour))
+        self.assertEqual(back.split("\nturns ")[-1], straight.split("\nturns ")[-1])
+
+    def test_hints_are_the_strategys_own_game(self):
+        for flags in ("--strategy random", "--rules lines98 --strategy bfs",
+                      "--game klickety --strategy tabu"):
+            clicks = clicks_of(self.trace(flags))
+            text = self.play(flags, *(line for click in clicks for line in ("hint", click)))
+            hints = re.findall(r"^hint from \w+: (.*)", text, re.M)
+            if "klickety" not in flags:
+                self.assertEqual(hints[0::2], hints[1::2])
+                hints = ", then ".join(hints[0::2]).split(", then ")
+            self.assertEqual(hints, clicks)
+
+    def test_hint_takes_a_strategy_or_a_bot(self):
+        self.assertRegex(self.play(BOARD, "hint greedy"), "hint from greedy: [12] [01]\n")
+        bot = "b=while read a && read b && read c; do echo 2 1; done"
+        typed = "hint\n1 2\nhint\nundo\nhint\n"
+        text = self.tilesim(f"play {BOARD} --bot", bot, stdin=typed).stdout
+        self.assertEqual(text.count("hint from b: 1 2\n"), 2)
+        self.assertIn("No hint: b has no move", text)
+
+    def test_no_input_and_quit_end_cleanly(self):
+        for lines in ([], ["quit", "2 0"]):
+            table = table_of(self.play(BOARD, *lines))
+            self.assertEqual(table["you"], ["0", "0", "0", "9", "unfinished"])
+
+    def test_saved_moves_replay(self):
+        for flags in ("--rules klines", "--kde-game 7"):
+            trace = self.trace(f"{flags} --strategy random")
+            self.play(f"{flags} -o moves.txt", *clicks_of(trace))
+            self.assertEqual(self.trace(f"{flags} --moves moves.txt").events[1:], trace.events[1:])
+
+    def test_ctrl_c_keeps_the_moves(self):
+        with subprocess.Popen([TILESIM, "play", *BOARD.split(), "-o", "moves.txt"], cwd=self.dir,
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                              stderr=subprocess.DEVNULL, text=True) as process:
+            print("2 0", file=process.stdin, flush=True)
+            next(line for line in process.stdout if line.startswith("remove:"))
+            process.send_signal(signal.SIGINT)
+            process.communicate(timeout=60)
+        self.assertEqual(process.returncode, 130)
+        self.assertTrue((self.dir / "moves.txt").read_text().endswith("\n2,0\n"))
