@@ -1,5 +1,6 @@
 """--board, --empty and --kde-game."""
 import json
+import random
 import re
 
 from cli import CliTest
@@ -21,6 +22,9 @@ SAME_BOARD = {
     "quotes": re.sub(r"[\d.]", r'"\g<0>"', COMMAS),
     "a blank first column": "".join(f",{line}\n" for line in COMMAS.split()),
     "floats": re.sub(r"\d", r"\g<0>.000e+00", SPACED.replace(".", "-1")),
+    "exponents": re.sub(r"\d", r"\g<0>E+00", COMMAS),
+    "full-width digits": CLEAN.replace("1", "１").replace(".", "．"),
+    "a Markdown fence": f"```text\n{CLEAN}```\n",
     "letters": "B...\nGRB.\nGGRR\n",
     "numbers in numeric order": "2 . . .\n9 10 2 .\n9 9 10 10\n",
     "comments": "# one\n0... # two\n# three\n120.\n1122\n\n# four\n",
@@ -52,6 +56,9 @@ BROKEN = [
     ("0 1 NA 1\n1 0 1 0\n", "b:1: 'NA' in column 2"),
     ("0101\noops!\n1010\n", "b:2: '!' in column 4"),
     ("AB?A\nABAB\n\n01\n10\n", "b:1: '?'"),
+    ("#N/A,1,0\n1,0,1\n", "b:1: '#N/A' in column 0"),
+    ("about 0,1,0\n1,0,1\n", "b:1: 'about' in column 0"),
+    ("010\n \n101\n110\n", "b:1: a blank line parts this row from a board of its width"),
     ("0,,1\n1,0,1\n", "b:1: column 1 is blank"),
     (",1,1\n1,0,\n", "b:2: the rows start in different columns"),
     ("1,0;2,0\n", "b:1: the row has both commas and semicolons"),
@@ -108,6 +115,20 @@ class BoardTest(CliTest):
             with self.subTest(content):
                 self.save(content)
                 self.assertEqual(self.start("--board b")["board"], board)
+
+    def test_clean_files_are_never_misread(self):
+        """Small boards are the ones that can pass for titles and sizes."""
+        chance = random.Random(1)
+        for marks in ("012", "23", "ABCDEFGH", "abcxyz"):
+            for separator in ("", " ", ","):
+                sizes = [(chance.randint(4, 6), chance.randint(2, 5)) for _ in range(100)]
+                self.save("\n".join("".join(separator.join(chance.choices(marks, k=width)) + "\n"
+                                            for _ in range(height)) for width, height in sizes))
+                self.tilesim("sweep --board b --strategy random --games 100 --per-game games.csv")
+                self.assertEqual([(int(row["width"]), int(row["height"]))
+                                  for row in self.read_rows("games.csv")], sizes)
+        self.save("2 2\n2 2\n\n0 1\n1 0\n")
+        self.assertEqual(self.start("--board b")["board"], [[0, 0], [0, 0]])
 
     def test_empty_names_another_mark(self):
         for mark, content in [("0", "1000\n2310\n2233"), ("_", CLEAN.replace(".", "_")),

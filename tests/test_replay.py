@@ -131,7 +131,7 @@ class MoveListTest(CliTest):
     def test_every_way_of_writing_moves(self):
         for moves, flags in [("2,0 2,0 2,0", ""), ("2,0,2,0,2,0,\n", ""), ("2\n0\n2\n0\n2\n0", ""),
                              ("\ufeffSolution 1\r\nrow;col\r\n2;0 # big\r\n\r\n2;0\r\n2;0\r\n", ""),
-                             ("[(2, 0), (2, 1), (1, 0)]", ""), ('"2.0","0.0"\n2 0\n2 0', ""),
+                             ("[(2, 0), (2, 1), (1, 0)]", ""), ('"2.0","0E+00"\n2 0\n2 0', ""),
                              ("3 1 3 1 3 1", "--coords one-based"),
                              ("x y\n2 0\n1 0\n0 1", "--coords codingame")]:
             with self.subTest(moves):
@@ -160,6 +160,9 @@ class MoveListTest(CliTest):
                 ("2,0\n2\n2,0\n", "", "m:2: a number has no partner"),
                 ("2,0\n2,O\n", "", "m:2: 'O' is not a row or column number"),
                 ("l,0\n2,0\n", "", "m:1: 'l' is not"),
+                ("NaN,0\n2,0\n", "", "m:1: 'NaN' is not"),
+                ("#DIV/0!,0\n2,0\n", "", "m:1: '#DIV/0!' is not"),
+                ("2,0\n2,\n2,0\n,0\n", "", "m:2: a number has no partner"),
                 ("moves: 2,0\n2,0\n", "", "m:1: 'moves:' is not"),
                 ("2,0.5", "", "m:1: '0.5' is not"),
                 ("1 2 0\n2 2 0\n", "", "m:1: every line has three numbers"),

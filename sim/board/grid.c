@@ -24,6 +24,11 @@ typedef struct {
     const char *empty;
     Line *line;
     size_t count, room;
+    struct {
+        int width, height;
+        uint32_t line;
+        bool sized;
+    } last; /* the grid read before this one */
 } File;
 
 static void collect_lines(File *file)
@@ -31,11 +36,9 @@ static void collect_lines(File *file)
     bool blank = true, comment = false;
     for (char *text; (text = source_next(&file->source));) {
         bool id = tatham_is_id(text);
-        char *hash = strchr(text + (id ? strcspn(text, ":#") + 1 : 0), '#');
-        if (hash)
-            *hash = '\0';
+        bool cut = source_cut_comment(text + (id ? strcspn(text, ":#") + 1 : 0));
         if (!text[strspn(text, ROW_SEPARATORS)]) {
-            *(hash ? &comment : &blank) = true;
+            *(cut ? &comment : &blank) = true;
             continue;
         }
         file->line = memory_grow(file->line, &file->room, file->count + 1, sizeof(Line));
@@ -55,12 +58,14 @@ typedef struct {
 
 static bool size_matches(const char *text, const Below *below)
 {
-    int size[3], count = row_parse_size(text, size), symbols = 0;
+    int size[3], count = row_parse_size(text, size);
     int width = below->look.width, height = below->height;
-    for (int mark = 0; mark < MARKS; mark++)
-        symbols += below->look.used[mark];
-    return count > 0 && (count == 2 || size[2] >= symbols) &&
-           ((size[0] == width && size[1] == height) || (size[0] == height && size[1] == width));
+
+    /* Height first is allowed only where the line cannot be a row. */
+    bool turned = count > 0 && size[0] == height && size[1] == width &&
+                  (count != width || !below->look.spaced);
+    return count > 0 && (count == 2 || size[2] >= look_symbols(&below->look)) &&
+           ((size[0] == width && size[1] == height) || turned);
 }
 
 static bool is_heading(const File *file, const Line *line, const Below *below)
@@ -77,8 +82,8 @@ static bool heads_next(const File *file, const Line *block, size_t count, const 
     for (size_t i = 0; i < count; i++) {
         if (below->height == 0 || !is_heading(file, &block[i], below))
             return false;
-        if (size_matches(block[i].text, below) ||
-            !row_parse(&row, block[i].text, file->empty, &unused))
+        bool sized = i == count - 1 && size_matches(block[i].text, below);
+        if (sized || !row_parse(&row, block[i].text, file->empty, &unused))
             continue;
         if (!row_is_wordlike(block[i].text) ||
             (i > 0 && strlen(block[i].text) == strlen(block->text)))
@@ -141,14 +146,15 @@ static bool read_rows(const File *file, const Line *line, size_t count, Sketch *
             return source_blame(&file->source, number, error);
         if (i == 0)
             sketch->width = row.count, indent = row.indent;
+        if (row.indent != indent)
+            return SOURCE_FAIL(&file->source, number, error,
+                               "the rows start in different columns; write . for an empty cell");
         if (row.count != sketch->width)
             return SOURCE_FAIL(&file->source, number, error, "row has %d cell%s, the %s %d%s",
                                row.count, row.count == 1 ? "" : "s",
                                i == 1 ? "row above has" : "rows above have", sketch->width,
                                i == 1 ? "; if that one is a title, put # before it" : "");
-        if (row.indent != indent)
-            return SOURCE_FAIL(&file->source, number, error,
-                               "the rows start in different columns; write . for an empty cell");
+
         if (i == MAX_SIDE)
             return SOURCE_FAIL(&file->source, number, error,
                                "the board is past the limit of %d rows; a blank line parts boards",
@@ -197,17 +203,29 @@ static bool check_heading(const File *file, const Line *line, const Below *below
                            below->height + 1);
     if (line->part != PART_SIZE || size_matches(line->text, below))
         return true;
-    int symbols = 0;
-    for (int mark = 0; mark < MARKS; mark++)
-        symbols += below->look.used[mark];
+
     return SOURCE_FAIL(source, line->number, error,
                        "'%.40s' is neither a row nor the size of the grid below, which is %dx%d "
                        "with %d symbols",
-                       line->text, below->look.width, below->height, symbols);
+                       line->text, below->look.width, below->height, look_symbols(&below->look));
 }
 
-static bool read_block(const File *file, const Line *block, size_t count, Boards *boards,
-                       Error *error)
+/* A lone row beside a board of its width is more likely cut off by a stray blank line. */
+static bool check_parting(File *file, const Sketch *sketch, uint32_t line, bool sized, Error *error)
+{
+    bool stray = file->last.width == sketch->width && !sized && !file->last.sized &&
+                 (file->last.height == 1) != (sketch->height == 1);
+    if (stray)
+        return SOURCE_FAIL(&file->source, sketch->height == 1 ? line : file->last.line, error,
+                           "a blank line parts this row from a board of its width; remove it, or "
+                           "put the size %dx1 above the row",
+                           sketch->width);
+    file->last.width = sketch->width, file->last.height = sketch->height;
+    file->last.line = line, file->last.sized = sized;
+    return true;
+}
+
+static bool read_block(File *file, const Line *block, size_t count, Boards *boards, Error *error)
 {
     const Source *source = &file->source;
     if (block->part == PART_ID)
@@ -241,6 +259,8 @@ static bool read_block(const File *file, const Line *block, size_t count, Boards
                            "the top row or left column counts up like labels; remove them, or put "
                            "the size %dx%d above if they are cells",
                            sketch.width, sketch.height);
+    if (!check_parting(file, &sketch, rows->number, sized, error))
+        return false;
     int row;
     return boards_add(boards, &sketch, &row, error) ||
            source_blame(source, rows[row].number, error);

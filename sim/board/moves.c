@@ -1,6 +1,7 @@
 #include "sim/board/moves.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,20 +11,21 @@
 
 #define SEPARATORS " \t,;\"()[]"
 
-enum { MOST_DIGITS = 9 };
+enum { LARGEST = 1000000000 };
 
 const char *const coords_names[] = {"row-col", "one-based", "codingame", NULL};
 
-/* Also 3.0, as spreadsheets and numerical libraries write it. */
+/* Also 3.0 and 3.0E+00, as spreadsheets and numerical libraries write it. */
 static bool read_integer(const char *text, size_t size, int *value)
 {
-    size_t sign = *text == '-' || *text == '+', digits = strspn(text + sign, "0123456789");
-    size_t end = sign + digits;
-    if (digits == 0 || digits > MOST_DIGITS)
+    char *end;
+    if (strspn(text, "0123456789.eE+-") < size || *text == '.')
         return false;
-    *value = (int)strtol(text, NULL, 10);
-    return end == size ||
-           (text[end] == '.' && end + 1 < size && end + 1 + strspn(text + end + 1, "0") == size);
+    double number = strtod(text, &end);
+    if (end != text + size || fabs(number) > LARGEST || number != floor(number))
+        return false;
+    *value = (int)number;
+    return true;
 }
 
 /* *numbers counts them; an odd count leaves the last pair half filled. */
@@ -64,6 +66,10 @@ static bool is_title(const char *text)
         return isalpha(at[0]) || at[0] > 127;
     if (at[0] < 128 && !(isalpha(at[0]) && isalpha(at[1]) && isalpha(at[2])))
         return false;
+    size_t word = strcspn((const char *)at, SEPARATORS);
+    if (!strncasecmp((const char *)at, "nan ", 4) ||
+        (at[word] && strchr(",;\t", at[word]) && isdigit(at[word + 1])))
+        return false;
     /* "moves: 3,4 5,6" has moves in it, which must not be lost. */
     for (; *at; at++)
         if (isdigit(at[0]) && at[1] && strchr(" \t,;", at[1]) && isdigit(at[2 + (at[2] == ' ')]))
@@ -89,9 +95,9 @@ static bool check_title(const char *text, Coords coords, Error *error)
 
 static bool read_lines(MoveList *list, Source *source, Coords coords, Error *error)
 {
-    size_t numbers = 0, title = 0, lines = 0, triples = 0, odd_since = 0;
+    size_t numbers = 0, title = 0, lines = 0, pairs = 0, triples = 0, odd_since = 0;
     for (char *text; (text = source_next(source));) {
-        text[strcspn(text, "#")] = '\0';
+        source_cut_comment(text);
         size_t before = numbers;
         bool heads = numbers == 0 && is_title(text);
         if (heads ? !check_title(text, coords, error)
@@ -99,13 +105,15 @@ static bool read_lines(MoveList *list, Source *source, Coords coords, Error *err
             return source_blame(source, source->line, error);
         title = heads ? source->line : title;
         lines += numbers > before;
+        pairs += numbers == before + 2;
         triples += numbers == before + 3;
         odd_since = numbers % 2 && before % 2 == 0 ? source->line : odd_since;
     }
     if (lines > 1 && triples == lines)
         return SOURCE_FAIL(source, list->pair->line, error,
                            "every line has three numbers, and a cell takes two");
-    if (numbers % 2)
+    /* In a list with a cell on each line, two gaps must not make up for each other. */
+    if (numbers % 2 || (odd_since && 2 * pairs >= lines))
         return SOURCE_FAIL(source, odd_since, error,
                            "a number has no partner, and a cell takes two");
     return numbers > 0 || !title || SOURCE_FAIL(source, title, error, "no move follows this text");

@@ -11,12 +11,12 @@ enum { LETTERS = 100, NO_MARK = -2 };
 static int number_mark(const char *text, size_t size)
 {
     char copy[32] = {0}, *end;
-    if (size >= sizeof copy || strspn(text, "0123456789.e+-") < size || *text == '.')
+    if (size >= sizeof copy || strspn(text, "0123456789.eE+-") < size || *text == '.')
         return NO_MARK;
     double value = strtod(memcpy(copy, text, size), &end);
     if (*end || value < EMPTY || value >= LETTERS || value != (int)value)
         return NO_MARK;
-    return size > 2 && !strchr(copy, '.') ? NO_MARK : (int)value;
+    return size > 2 && !strpbrk(copy, ".+") ? NO_MARK : (int)value;
 }
 
 static int mark_of(const char *text, size_t size, const char *empty)
@@ -109,6 +109,14 @@ void look_add(Look *look, const GridRow *row)
     }
 }
 
+int look_symbols(const Look *look)
+{
+    int symbols = 0;
+    for (int mark = 0; mark < MARKS; mark++)
+        symbols += look->used[mark];
+    return symbols;
+}
+
 /* Whether most of the line, cut as the rows below are, could be cells of theirs. */
 static bool resembles(const char *text, const char *empty, const Look *below, bool parses)
 {
@@ -152,16 +160,19 @@ static bool has_word(const char *text)
     return false;
 }
 
-/* Such as "Level 12 of 2024-05-01": a word, then anything, and not as many pieces as a row has. */
+/* Such as "Level 12 of 2024-05-01": a word, then anything but the makings of a row. */
 static bool is_caption(const char *text, const Look *below)
 {
-    int pieces = 0;
-    for (const char *at = skip(text); *at; at = skip(at + piece_size(at, true, NULL)))
-        pieces++;
+    int pieces = 0, numbers = 0;
+    for (const char *at = skip(text); *at; pieces++) {
+        size_t size = piece_size(at, true, NULL);
+        numbers += number_mark(at, size) != NO_MARK;
+        at = skip(at + size);
+    }
     text = skip(text);
     return below->kinds == 1 && pieces > 1 && isalpha((uint8_t)text[0]) &&
            isalpha((uint8_t)text[1]) && isalpha((uint8_t)text[2]) &&
-           (pieces != below->width || !below->spaced);
+           (numbers + 1 < below->width || !below->spaced);
 }
 
 Title row_is_title(const char *text, const char *empty, const Look *below)

@@ -27,6 +27,8 @@ typedef struct {
 /* The first row added sets the width. */
 void look_add(Look *look, const GridRow *row);
 
+int look_symbols(const Look *look);
+
 typedef enum { TITLE_NO, TITLE_PERHAPS, TITLE_YES } Title;
 
 /* Whether a line above rows with this look is a title. A damaged row is not. */

@@ -31,6 +31,15 @@ static const struct {
     {"\xe2\x88\x92", "-"}, {"\xe2\x80\x93", "-"},
 };
 
+/* The ASCII character whose full-width form (U+FF01..U+FF5E) starts at `at`, or 0. */
+static char narrowed(const char *at)
+{
+    if (strncmp(at, "\xef\xbc", 2) != 0 && strncmp(at, "\xef\xbd", 2) != 0)
+        return 0;
+    int code = ' ' + ((at[1] & 1) << 6 | (at[2] & 63));
+    return (char)((at[2] & 0xc0) == 0x80 && code <= '~' ? code : 0);
+}
+
 static void make_plain(Text *text)
 {
     char *out = text->bytes;
@@ -39,7 +48,9 @@ static void make_plain(Text *text)
         while (i < COUNT_OF(plainer) && strncmp(at, plainer[i].from, strlen(plainer[i].from)) != 0)
             i++;
         if (i == COUNT_OF(plainer)) {
-            *out++ = *at++;
+            char narrow = narrowed(at);
+            *out++ = (char)(narrow ? narrow : *at);
+            at += narrow ? 3 : 1;
             continue;
         }
         at += strlen(plainer[i].from);
@@ -79,6 +90,20 @@ char *source_next(Source *source)
 {
     source->line += source->rest != NULL;
     return strsep(&source->rest, "\n");
+}
+
+bool source_cut_comment(char *text)
+{
+    /* A spreadsheet's failed formula is a bad value, and must not hide the rest of its row. */
+    static const char *const failures[] = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",
+                                           "#NAME?", "#NUM!",   "#NULL!"};
+    char *start = strncmp(text, "```", 3) == 0 ? text : strchr(text, '#');
+    for (size_t i = 0; start && i < COUNT_OF(failures); i++)
+        if (strncmp(start, failures[i], strlen(failures[i])) == 0)
+            return false;
+    if (start)
+        *start = '\0';
+    return start != NULL;
 }
 
 bool source_blame(const Source *source, size_t line, Error *error)
