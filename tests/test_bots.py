@@ -1,0 +1,220 @@
+"""--bot: the protocols, every way to misbehave, and that no process is left."""
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+import unittest
+from pathlib import Path
+
+from cli import ROOT, TILESIM, CliTest, rows_of
+
+PYTHON = shlex.quote(sys.executable) + " -S "
+LINES_BOT = PYTHON + shlex.quote(str(ROOT / "docs/examples/lines_bot.py"))
+KLICKETY_BOT = PYTHON + shlex.quote(str(ROOT / "docs/examples/klickety_bot.py"))
+GAMES = "--game lines", "--game klickety"
+
+# Leaves a child, and an orphan in a session of its own. All three write down their numbers.
+BROOD = ("sleep 600 & echo $! >> pids; (setsid sleep 600 & echo $! >> pids); echo $$ >> pids; "
+         "trap '' INT TERM HUP; read line; echo >> asked; ")
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return condition()
+
+
+class BotTest(CliTest):
+    def sweep(self, flags, command, **options):
+        return self.tilesim("sweep --strategy b " + flags, "--bot", "b=" + command, **options)
+
+    def lines_of(self, name):
+        path = self.dir / name
+        return path.read_text().splitlines() if path.exists() else []
+
+    def living(self):
+        pids = self.lines_of("pids")
+        self.assertGreaterEqual(len(pids), 3)
+        return [pid for pid in pids if Path("/proc", pid).exists()]
+
+
+class Protocols(BotTest):
+    def test_the_examples_are_short(self):
+        for name in "lines_bot.py", "klickety_bot.py", "plugin.c":
+            self.assertLess(len((ROOT / "docs/examples" / name).read_text().splitlines()), 40)
+
+    def test_a_lines_bot_has_one_process_per_worker_and_threads_change_nothing(self):
+        flags = "--size 7,9x6 --preview none,cells --games 10 --threads "
+        one = self.sweep(flags + "1", f"echo >> starts; {LINES_BOT}; echo >> ends").stdout
+        self.assertEqual([(row["games"], row["forfeits"]) for row in rows_of(one)],
+                         [("10", "0")] * 4)
+        # The first start only checks that it can start.
+        self.assertEqual(len(self.lines_of("starts")), 2)
+        self.assertEqual(self.sweep(flags + "3", LINES_BOT).stdout, one)
+
+    def test_what_a_lines_bot_is_told(self):
+        self.sweep("--rules lines98 --games 2 --threads 1 --max-turns 2",
+                   'while read -r line; do echo "$line" >> heard; echo "$line"; done | '
+                   + LINES_BOT)
+        heard = self.lines_of("heard")
+        self.assertEqual([line.split()[0] for line in heard], ["game", "move", "move"] * 2)
+        self.assertRegex(heard[0], "^game version=1 width=9 height=9 symbols=7 line=5 spawn=3 "
+                         "opening=3 movement=path directions=4 crossing=all preview=cells "
+                         r"spawn-check=after scoring=lines98 max-turns=2 seed=\d+$")
+        self.assertNotEqual(heard[0], heard[3])
+        self.assertRegex(heard[1],
+                         r"^move cells=[.A-G]{81} next=([A-G]:\d:\d,?){3} turns=1 score=0$")
+        before, after = (dict(field.split("=") for field in line.split()[1:])
+                         for line in heard[1:3])
+        for symbol, row, col in (spawn.split(":") for spawn in before["next"].split(",")):
+            self.assertEqual(after["cells"][9 * int(row) + int(col)], symbol)
+
+    def test_a_klickety_bot_has_one_process_and_one_seed_per_game(self):
+        done = self.sweep("--rules codingame --games 3",
+                          "echo $TILESIM_SEED >> seeds; " + KLICKETY_BOT)
+        self.assertEqual(rows_of(done.stdout)[0]["forfeits"], "0")
+        self.assertNotIn("Traceback", done.stderr)
+        self.assertEqual(len(set(self.lines_of("seeds")[1:])), 3)
+
+    def test_codingame_s_grid_and_coordinates(self):
+        (self.dir / "board.txt").write_text("1 . .\n1 0 0\n")
+        done = self.sweep("--board board.txt --games 1",
+                          "head -2 > first; echo '0 1 high'; head -2 > second; printf '1 0\\r\\n'")
+        self.assertEqual(self.lines_of("first"), ["1 -1 -1", "1 0 0"])
+        self.assertEqual(self.lines_of("second"), ["-1 -1 -1", "0 0 -1"])
+        self.assertEqual(rows_of(done.stdout)[0]["cleared"], "1")
+
+    def test_a_bot_joins_the_baselines(self):
+        rows = self.rows("sweep --game klickety --games 1 --bot", 'a "b"=' + KLICKETY_BOT)
+        self.assertEqual([row["strategy"] for row in rows], ["random", "greedy", "tabu", 'a "b"'])
+
+    def test_a_bot_gets_default_signals_and_no_other_descriptor(self):
+        self.sweep("--games 1 -o out.csv", "read line; grep SigIgn /proc/self/status > ignored; "
+                   "ls /proc/self/fd > fds")
+        self.assertFalse(int(self.lines_of("ignored")[0].split()[1], 16) >> signal.SIGPIPE - 1 & 1)
+        self.assertEqual(self.lines_of("fds"), ["0", "1", "2", "3"])  # the last is that of ls
+
+
+class Forfeits(BotTest):
+    def forfeits(self, command, cause, timeout=60):
+        for game in GAMES:
+            with self.subTest(game=game, command=command):
+                done = self.sweep(f"{game} --games 2 --threads 2 --move-timeout {timeout}", command)
+                [row] = rows_of(done.stdout)
+                self.assertEqual((row["games"], row["forfeits"], row["turns_mean"]), ("2", "2", ""))
+                for index in 0, 1:
+                    self.assertRegex(done.stderr, f"b forfeits game {index}: .*{cause}")
+                self.assertNotIn("\x1b", done.stderr)
+
+    def test_hangs(self):
+        self.forfeits("cat > /dev/null", r"timeout: .* within 0\.2 s", timeout=0.02)
+
+    def test_never_reads(self):
+        self.forfeits("sleep 600", "did not read its input", timeout=0.01)
+
+    def test_crashes(self):
+        self.forfeits("read line; kill -KILL $$", "crashed with signal 9")
+        self.forfeits("read line; exit 3", "exited with status 3")
+        self.forfeits("sleep 600 & exit 0", "exited with status 0")
+
+    def test_floods(self):
+        self.forfeits("cat /dev/zero", "flooded its output")
+        self.forfeits("yes", "nonsense, 'y'")
+        self.forfeits("yes 0 0 0 0", "illegal move '0 0 0 0'")
+
+    def test_answers_nonsense(self):
+        self.forfeits(r"printf '\033[2J%%s\n'", r"nonsense, '\\x1b\[2J%s'")
+        self.forfeits("echo", "nonsense, ''")
+        self.forfeits("echo 1.5 2 3 4", "nonsense")
+
+    def test_moves_off_the_grid(self):
+        self.forfeits("echo 4294967296 0 0 1", "off the grid")
+        self.forfeits("echo -1 0 0 0", "off the grid")
+
+    def test_legal_answers_to_unread_questions_end_when_the_pipe_is_full(self):
+        (self.dir / "board.txt").write_text(("01" * 32 + "\n") * 64)
+        done = self.sweep("--board board.txt --games 1 --move-timeout 0.1", "yes 0 0")
+        self.assertIn("did not read its input within 0.1 s", done.stderr)
+
+    def test_only_a_first_move_gets_ten_times_as_long(self):
+        (self.dir / "board.txt").write_text("0011\n")
+        done = self.sweep("--board board.txt --games 1 --move-timeout 0.3",
+                          "read line; sleep 0.4; echo 0 0; read line; sleep 600")
+        self.assertIn("no answer within 0.3 s", done.stderr)
+
+    def test_the_next_game_gets_a_new_process_and_a_forfeit_wins_nothing(self):
+        once = ("if read line && mkdir crashed 2> /dev/null; then exit 1; fi; "
+                '{ echo "$line"; cat; } | ' + LINES_BOT)
+        flags = "compare --games 12 --strategy b --by spawn --threads 1 --spawn "
+        for more, earned, given in (("2,3", "a", "undecided"), ("3,2", "b", "b"),
+                                    ("3,2 --margin 99", "equivalent", "undecided")):
+            [pair] = self.rows(flags + more, "--bot", "b=" + LINES_BOT)
+            self.assertEqual(pair["verdict"], earned)
+            [pair] = self.rows(flags + more, "--bot", "b=" + once)
+            (self.dir / "crashed").rmdir()
+            self.assertEqual([pair[name] for name in ("forfeits_a", "forfeits_b", "verdict")],
+                             ["1", "0", given])
+            self.assertEqual(pair["ci_low"] == "", given == "undecided")
+
+    def test_until_decided_does_not_wait_for_a_bot_that_forfeits(self):
+        done = self.tilesim("compare --until-decided --strategy b,random --bot b=yes")
+        [pair] = rows_of(done.stdout)
+        self.assertEqual([pair[name] for name in ("verdict", "stopped_by", "games")],
+                         ["undecided", "forfeit", "32"])
+        self.assertRegex(done.stderr, r"1 +random .*\n +2 +b ")
+
+
+class Refusals(BotTest):
+    def test_a_bot_that_cannot_start(self):
+        (self.dir / "broken.py").write_text("def\n")
+        for game in GAMES:
+            for command, cause in (("./absent", "status 127"), ("./broken.py", "status 126"),
+                                   (PYTHON + "absent.py", "absent.py"),
+                                   (PYTHON + "broken.py", "SyntaxError")):
+                self.refused(f"sweep {game} --strategy b -o out.csv --bot", "b=" + command,
+                             saying=["cannot start", cause])
+        self.assertEqual(os.listdir(self.dir), ["broken.py"])
+
+    def test_flags(self):
+        self.refused("sweep --bot cat", saying=["NAME=COMMAND"])
+        self.refused("sweep --bot b=", saying=["NAME=COMMAND"])
+        self.refused("sweep --bot =cat", saying=["needs a name"])
+        self.refused("sweep --bot a:b=cat", saying=["colon"])
+        self.refused("sweep --bot random=cat", saying=["already", "random"])
+        self.refused("sweep --bot b=cat --bot b=cat", saying=["already"])
+        self.refused("sweep --move-timeout 0", saying=["--move-timeout"])
+
+
+class NothingIsLeft(BotTest):
+    def test_after_a_run(self):
+        for game, bot in zip(GAMES, (LINES_BOT, KLICKETY_BOT)):
+            self.sweep(f"{game} --games 2", BROOD.replace("read line; ", "") + bot + "; sleep 600")
+            self.sweep(f"{game} --games 2", BROOD + "echo nonsense; sleep 600")
+            self.assertEqual(self.living(), [])
+
+    def test_after_a_signal(self):
+        for command, number in (("sweep", signal.SIGINT), ("compare", signal.SIGTERM),
+                                ("sweep", signal.SIGHUP), ("sweep", signal.SIGKILL)):
+            with self.subTest(signal=number):
+                (self.dir / "asked").write_text("")
+                run = subprocess.Popen(
+                    [TILESIM, command, "--strategy", "b,random", "--threads", "2", "--move-timeout",
+                     "600", "--bot", "b=" + BROOD + "sleep 600"], cwd=self.dir,
+                    stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True)
+                self.addCleanup(run.kill)
+                self.assertTrue(wait_until(lambda: len(self.lines_of("asked")) == 2))
+                self.assertGreaterEqual(len(self.living()), 6)
+                os.killpg(run.pid, number)
+                if number == signal.SIGKILL:
+                    self.assertEqual(run.wait(60), -number)
+                    wait_until(lambda: not self.living())
+                else:
+                    self.assertEqual(run.wait(60), 128 + number)
+                self.assertEqual(self.living(), [])
+
+
+if __name__ == "__main__":
+    unittest.main()

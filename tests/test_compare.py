@@ -1,0 +1,174 @@
+"""compare, checked against the games that it played."""
+import json
+import math
+import os
+import pty
+import statistics
+import subprocess
+import unittest
+
+from cli import TILESIM, CliTest
+
+SMALL = "compare --size 5 --symbols 5 "
+COPIES = SMALL + "--strategy random,random:stream=1 "
+Z = statistics.NormalDist().inv_cdf
+
+
+def column(games, strategy, name):
+    return [int(game[name]) for game in games if game["strategy"] == strategy]
+
+
+class Figures(CliTest):
+    def test_each_pair_matches_its_games(self):
+        pairs = self.rows("compare --rules samegame --metric score --games 2000 --per-game g.csv")
+        games = self.read_rows("g.csv")
+        self.assertEqual([(pair["strategy_a"], pair["strategy_b"]) for pair in pairs],
+                         [("random", "greedy"), ("random", "tabu"), ("greedy", "tabu")])
+        for pair in pairs:
+            a, b = (column(games, pair[side], "score") for side in ("strategy_a", "strategy_b"))
+            gaps = [x - y for x, y in zip(a, b)]
+            half = Z(1 - 0.025 / 3) * statistics.stdev(gaps) / math.sqrt(len(gaps))
+            self.assertAlmostEqual(float(pair["difference"]), statistics.fmean(gaps), 4)
+            width = float(pair["ci_high"]) - float(pair["ci_low"])
+            self.assertAlmostEqual(width / 2 / half, 1, 2)
+            self.assertAlmostEqual(float(pair["ratio"]), sum(a) / sum(b), 4)
+            self.assertAlmostEqual(float(pair["correlation"]), statistics.correlation(a, b), 4)
+            self.assertAlmostEqual(float(pair["outlast"]),
+                                   statistics.fmean((gap > 0) + (gap == 0) / 2 for gap in gaps), 4)
+        self.assertEqual([pair["verdict"] for pair in pairs[1:]], ["b", "b"])
+
+    def test_fewer_cells_left_win(self):
+        done = self.tilesim("compare --game klickety --strategy random,greedy --metric left "
+                            "--games 4k -o out.csv")
+        [pair] = self.read_rows("out.csv")
+        self.assertLess(float(pair["ci_high"]), 0)
+        self.assertEqual(pair["verdict"], "a")
+        self.assertGreater(float(pair["outlast"]), 0.5)
+        self.assertRegex(done.stdout, r"(?s)time/move\n +1 +random .* random leaves fewer")
+
+    def test_klickety_is_told_that_turns_are_not_its_aim(self):
+        self.assertIn("--metric score", self.tilesim("compare --game klickety --games 9").stderr)
+
+    def test_capped_games_are_compared_by_death_rate(self):
+        self.tilesim("compare --strategy random --size 5 --by symbols --symbols 4,5 "
+                     "--max-turns 45 -o out.csv")
+        [pair], sides = self.read_rows("out.csv"), self.read_rows("out.summary.csv")
+        a, b = (float(side["turns_per_death"]) for side in sides)
+        self.assertEqual((pair["statistic"], pair["verdict"]), ("death_rate", "a"))
+        self.assertAlmostEqual(float(pair["difference"]), a - b, 4)
+        self.assertAlmostEqual(float(pair["death_rate_ratio"]), b / a, 4)
+        self.assertEqual(pair["censored_a"], sides[0]["censored"])
+        self.assertLess(float(pair["log_rank_p"]), 1e-6)
+
+    def test_the_cap_is_never_passed_off_as_a_lifetime(self):
+        flags = "compare --max-turns 200 --games 50 --margin 50% "
+        [pair] = self.rows(flags + "--size 4 --strategy random,random:stream=1")
+        self.assertEqual((pair["verdict"], pair["difference"]), ("undecided", ""))
+        [pair] = self.rows(flags + "--strategy random --by size --size 4,9")
+        self.assertEqual((pair["verdict"], pair["difference"], pair["ci_high"]), ("a", "", ""))
+        self.assertGreater(float(pair["ci_low"]), 200)
+
+    def test_margin(self):
+        for margin, verdict in ("5%", "equivalent"), ("0.5%", "undecided"), ("2", "equivalent"):
+            [pair] = self.rows(COPIES + "--games 4k --margin", margin)
+            self.assertEqual(pair["verdict"], verdict)
+
+    def test_replayed_boards_count_only_the_spread_within_each(self):
+        flags = "compare --kde-game 1..4 --metric left --strategy greedy,random --games"
+        [once] = self.rows(flags, 4)
+        [often] = self.rows(flags, 2000, "--per-game", "g.csv")
+        self.assertEqual((once["interval_about"], often["interval_about"]),
+                         ("boards at large", "these boards"))
+        left = column(self.read_rows("g.csv"), "random", "left")
+        within = statistics.fmean(statistics.variance(left[board::4]) for board in range(4))
+        half = float(often["ci_high"]) - float(often["difference"])
+        self.assertAlmostEqual(half / (Z(0.975) * math.sqrt(within / 2000)), 1, 2)
+
+
+class Rules(CliTest):
+    def test_by_pairs_values_within_each_other_setting(self):
+        pairs = self.rows("compare --by size --size 7,9x8,8 --movement path,free --games 20 "
+                          "--strategy random,random:stream=1")
+        self.assertEqual(
+            [(p["movement"], p["strategy_a"], p["value_a"], p["value_b"]) for p in pairs],
+            [(movement, strategy, *sizes) for movement in ("path", "free")
+             for strategy in ("random", "random:stream=1")
+             for sizes in (("7", "9x8"), ("7", "8"), ("9x8", "8"))])
+        self.assertEqual([pairs[2][name] for name in ("by", "width", "height", "tests")],
+                         ["size", "", "8", "12"])
+
+    def test_by_rules(self):
+        [pair] = self.rows("compare --by rules --rules standard,lines98 --strategy random")
+        self.assertEqual([pair[name] for name in ("rules", "value_a", "value_b", "line")],
+                         ["", "standard", "lines98", "5"])
+
+    def test_refusals(self):
+        self.refused("compare --strategy random", saying=["two or more", "--by"])
+        self.refused("compare --strategy random --by preview", saying=["values of --preview"])
+        self.refused("compare --strategy random --by min-group", saying=["min-group", "spawn"])
+        self.refused("compare --strategy random:stream=0..256", saying=["up to 256"])
+        self.refused(COPIES + "--per-game -", saying=["share standard output"])
+        for margin in "0", "-1%", "x", "nan", "":
+            self.refused(COPIES + "--margin", margin, saying=["--margin"])
+
+
+class Stopping(CliTest):
+    THREE = "compare --strategy random --size 5 --by symbols --symbols 4,11,12 --until-decided "
+
+    def test_each_side_stops_when_its_verdicts_are_known(self):
+        self.tilesim(self.THREE + "-o out.csv")
+        pairs, sides = self.read_rows("out.csv"), self.read_rows("out.summary.csv")
+        self.assertEqual({(p["verdict"], p["stopped_by"]) for p in pairs}, {("a", "decided")})
+        self.assertLess(int(sides[0]["games"]), 100)
+        self.assertGreater(int(sides[1]["games"]), 100)
+        self.assertEqual(pairs[2]["games"], sides[2]["games"])
+
+    def test_a_slightly_weaker_player_is_found_out(self):
+        [pair] = self.rows("compare --strategy greedy,greedy:noise=0.02 --until-decided")
+        self.assertEqual(pair["verdict"], "a")
+        self.assertTrue(float(pair["ratio_ci_low"]) < 1.02 < float(pair["ratio_ci_high"]))
+
+    def test_threads_change_no_byte(self):
+        written = set()
+        for threads in 1, 2, 7:
+            self.tilesim(self.THREE + "-o out.csv --per-game out.games.csv --threads", threads)
+            written.add(tuple(path.read_bytes() for path in sorted(self.dir.glob("*.csv"))))
+        self.assertEqual([len(files) for files in written], [4])
+
+    def test_copies_stop_at_the_margin_or_at_games(self):
+        [pair] = self.rows(COPIES + "--until-decided --games 500 --seed 2")
+        self.assertEqual([pair[name] for name in ("verdict", "games", "stopped_by")],
+                         ["undecided", "500", "games"])
+        [pair] = self.rows(COPIES + "--until-decided --margin 10%")
+        self.assertEqual((pair["verdict"], pair["stopped_by"]), ("equivalent", "decided"))
+
+    def test_precision_holds_for_every_side(self):
+        self.tilesim(COPIES + "--precision 1% -o out.csv")
+        for side in self.read_rows("out.summary.csv"):
+            self.assertEqual(side["stopped_by"], "precision")
+            self.assertTrue(1.008 < float(side["turns_ci_high"]) / float(side["turns_mean"]) < 1.01)
+
+
+class Files(CliTest):
+    def test_the_files_beside_it_are_a_sweep_s(self):
+        flags = " --strategy random,random:stream=1 --size 5,9 --games 70k -o"
+        self.tilesim("compare --max-turns 9" + flags, "c.csv")
+        self.tilesim("sweep --max-turns 9" + flags, "s.csv")
+        self.assertEqual(self.read_rows("c.summary.csv"), self.read_rows("s.csv"))
+        self.assertEqual(self.read_rows("c.survival.csv"), self.read_rows("s.survival.csv"))
+        rows = json.loads((self.dir / "c.run.json").read_text())["rows"]
+        self.assertEqual([row["ns_per_move"] > 0 for row in rows], [True] * 4)
+
+    def test_a_terminal_gets_tables_and_no_csv(self):
+        screen, terminal = pty.openpty()
+        subprocess.run([TILESIM, *COPIES.split()], stdout=terminal, stderr=subprocess.DEVNULL,
+                       check=True)
+        shown = os.read(screen, 1 << 16).decode()
+        os.close(screen)
+        os.close(terminal)
+        self.assertRegex(shown, r"(?s)rank .*time/move.*a outlasts b.*undecided")
+        self.assertNotIn("strategy_a", shown)
+
+
+if __name__ == "__main__":
+    unittest.main()

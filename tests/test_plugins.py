@@ -1,0 +1,144 @@
+"""--plugin: plug-ins are built here as a user would build them."""
+import contextlib
+import json
+import os
+import shlex
+import signal
+import subprocess
+import unittest
+
+from cli import ROOT, TILESIM, CliTest, rows_of
+
+HEADER = ROOT / "strategies/tilesim.h"
+AT_RANDOM = "return tilesim_random_move(game);"
+
+
+class PluginTest(CliTest):
+    def build(self, source, *flags):
+        """Makes p.so, with nothing of the project but its one header at hand."""
+        if not (self.dir / "tilesim.h").exists():
+            (self.dir / "tilesim.h").write_text(HEADER.read_text())
+        subprocess.run([*shlex.split(os.environ.get("CC", "cc")), "-std=c99", "-Wall", "-Werror",
+                        "-shared", "-fPIC", "-I.", *flags, "-x", "c", "-", "-o", "p.so"],
+                       input=source, text=True, cwd=self.dir, check=True)
+
+    def build_choice(self, body, fields='.name = "p"', *flags):
+        self.build("#include <tilesim.h>\n#include <stdio.h>\n#include <string.h>\n"
+                   f"static TilesimMove choose(const TilesimGame *game) {{ {body} }}\n"
+                   f"TILESIM_STRATEGY(.choose = choose, {fields});", *flags)
+
+
+class Playing(PluginTest):
+    def test_the_example_beats_random_in_both_games(self):
+        self.build((ROOT / "docs/examples/plugin.c").read_text())
+        for flags in ("--size 6 --symbols 6 --strategy sampler:tries=30,random",
+                      "--rules ksame --size 7 --metric score "
+                      "--strategy sampler:tries=9:depth=99,random"):
+            flags = f"compare --plugin p.so --games 60 {flags} "
+            [pair] = self.rows(flags + "--threads 1")
+            self.assertEqual((pair["verdict"], pair["forfeits_a"]), ("a", "0"))
+            self.assertEqual(self.rows(flags + "--threads 3"), [pair])
+        self.assertRegex(self.tilesim("list --plugin p.so").stdout,
+                         r"sampler .*\n +:tries +moves to try \(1\.\.1000000; default 100\)")
+
+    def test_every_function_agrees_with_the_cells(self):
+        self.build((ROOT / "tests/plugins/auditor.c").read_text(), "-O1")
+        flags = "sweep --plugin p.so --strategy auditor --games 2 --max-turns 30 "
+        for rules in ("--size 6,9x7 --movement path,free --preview none,symbols,cells",
+                      "--size 13x11 --spawn 20",
+                      "--game klickety --size 5x7,18x3 --min-group 1,2,3"):
+            self.assertEqual({row["forfeits"] for row in self.rows(flags + rules)}, {"0"})
+        self.refused("sweep --plugin p.so --strategy auditor:refuse=never",
+                     saying=["auditor: never"])
+        self.assertIn("open function", self.tilesim(
+            "sweep --plugin p.so --strategy auditor:open=0.1", status=1).stderr)
+
+    def test_a_plug_in_meets_the_games_of_a_built_in_strategy(self):
+        self.build_choice(AT_RANDOM)
+        for game in "lines", "klickety":
+            rows = self.rows("sweep --plugin p.so --games 50 --game", game)
+            self.assertEqual(rows[-1], {**rows[0], "strategy": "p"})
+
+    def test_a_copy_does_not_know_the_future(self):
+        """It forfeits whenever a copy has foretold the real spawns."""
+        self.build_choice("""
+            static int8_t foretold[81];
+            if (game->turns == 2 && memcmp(foretold, tilesim_cells(game), 81) == 0)
+                return (TilesimMove){-1, -1};
+            TilesimMove move = tilesim_random_move(game);
+            TilesimGame *copy = tilesim_copy(game);
+            tilesim_play(copy, move);
+            memcpy(foretold, tilesim_cells(copy), 81);
+            return move;""")
+        hidden, shown = self.rows("sweep --plugin p.so --strategy p --threads 1 --games 100 "
+                                  "--max-turns 2 --preview none,cells")
+        self.assertEqual(hidden["forfeits"], "0")
+        self.assertGreater(int(shown["forfeits"]), 80)
+
+    def test_an_illegal_move_forfeits(self):
+        self.build_choice("return (TilesimMove){1 << 30, game->left};")
+        for game in "lines", "klickety":
+            done = self.tilesim("sweep --plugin p.so --strategy p --games 3 --game", game)
+            self.assertEqual(rows_of(done.stdout)[0]["forfeits"], "3")
+            self.assertIn("p forfeits game 2: illegal move: the cell is off the grid", done.stderr)
+
+    def test_ctrl_c_ends_a_search_and_if_repeated_a_plug_in_that_is_stuck(self):
+        for stuck, status in (0, 128 + signal.SIGINT), (1, -signal.SIGINT):
+            self.build_choice('fputs("searching\\n", stderr);'
+                              f"while (!tilesim_halted(game) || {stuck}) {{}} {AT_RANDOM}")
+            with subprocess.Popen([TILESIM, *"sweep --plugin p.so --strategy p --games 1".split()],
+                                  cwd=self.dir, stdout=subprocess.DEVNULL,
+                                  stderr=subprocess.PIPE) as run:
+                self.assertEqual(run.stderr.readline(), b"searching\n")
+                for _ in range(100 if stuck else 1):
+                    run.send_signal(signal.SIGINT)
+                    with contextlib.suppress(subprocess.TimeoutExpired):
+                        run.wait(0.3 if stuck else 60)
+                run.kill()
+            self.assertEqual(run.returncode, status)
+
+    def test_the_run_file_tells_two_builds_apart(self):
+        hashes = set()
+        for about in "one", "two":
+            self.build_choice(AT_RANDOM, f'.name = "p", .about = "{about}"')
+            self.tilesim("sweep --plugin p.so --strategy p --games 1 -o out.csv")
+            hashes.add(json.loads((self.dir / "out.run.json").read_text())["rows"][0]["hash"])
+        self.assertEqual(len(hashes), 2)
+
+
+class Refusals(PluginTest):
+    def assert_refused(self, *saying, path="p.so"):
+        self.refused("sweep -o out.csv --plugin", path, saying=[path, *saying])
+        self.assertEqual(list(self.dir.glob("out*")), [])
+
+    def test_files_that_are_no_plug_in(self):
+        self.assert_refused("No such file")
+        self.assert_refused("not a regular file", path=".")
+        self.build("int something;")
+        self.assert_refused("no tilesim plug-in")
+        self.assert_refused("no plug-in", "-shared", path="tilesim.h")
+        self.build_choice(AT_RANDOM)
+        whole = (self.dir / "p.so").read_bytes()
+        for size in 10, 100, len(whole) // 2:
+            (self.dir / "p.so").write_bytes(whole[:size])
+            self.assert_refused("cut short")
+
+    def test_another_version(self):
+        (self.dir / "tilesim.h").write_text(
+            HEADER.read_text().replace("TILESIM_PLUGIN_VERSION 1", "TILESIM_PLUGIN_VERSION 99"))
+        self.build_choice(AT_RANDOM)
+        self.assert_refused("version 99", "version 1")
+
+    def test_faulty_declarations(self):
+        params = '.name = "p", .params = (const TilesimParam[]){%s, {0}}'
+        for fields, cause in (('.about = ""', ".name"), ('.name = "random"', "already"),
+                              ('.name = "a,b"', "comma"),
+                              ('.name = "p", .game = "klickety"', "plays klickety"),
+                              (params % '{"noise"}', "parameter 'noise'"),
+                              (params % '{"x", .initial = 2, .max = 1}', "not within 0..1")):
+            self.build_choice(AT_RANDOM, fields)
+            self.assert_refused(cause)
+
+
+if __name__ == "__main__":
+    unittest.main()
