@@ -1,5 +1,6 @@
 """--bot: the protocols, every way to misbehave, and that no process is left."""
 import os
+import resource
 import shlex
 import signal
 import subprocess
@@ -86,6 +87,17 @@ class Protocols(BotTest):
         self.assertEqual(self.lines_of("first"), ["1 -1 -1", "1 0 0"])
         self.assertEqual(self.lines_of("second"), ["-1 -1 -1", "0 0 -1"])
         self.assertEqual(rows_of(done.stdout)[0]["cleared"], "1")
+
+    def test_published_games_score_as_they_do_on_codingame(self):
+        boards = self.reference("samegame-standard.txt")
+        games = rows_of(self.reference("samegame-games.csv").read_text())
+        # The first start only checks that it can start.
+        (self.dir / "moves").write_text("".join("\n" + game["moves_x_y"] for game in games))
+        self.tilesim("sweep --rules codingame --strategy b --games 20 --threads 1 --per-game g.csv",
+                     "--board", boards, "--bot",
+                     'b=echo >> starts; printf "%s %s\\n" $(sed -n "$(wc -l < starts)p" moves)')
+        self.assertEqual([game["score"] for game in self.read_rows("g.csv")],
+                         [game["score_codingame"] for game in games])
 
     def test_a_bot_joins_the_baselines(self):
         rows = self.rows("sweep --game klickety --games 1 --bot", 'a "b"=' + KLICKETY_BOT)
@@ -177,6 +189,15 @@ class Refusals(BotTest):
                 self.refused(f"sweep {game} --strategy b -o out.csv --bot", "b=" + command,
                              saying=["cannot start", cause])
         self.assertEqual(os.listdir(self.dir), ["broken.py"])
+
+    def test_too_few_open_files_are_not_the_bot_s_fault(self):
+        def sweep(hard, status):
+            return self.sweep(
+                "--games 8 --threads 8", LINES_BOT, status=status,
+                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (16, hard)))
+
+        self.assertEqual(rows_of(sweep(200, 0).stdout)[0]["forfeits"], "0")
+        self.assertIn("ulimit -n", sweep(16, 2).stderr)
 
     def test_flags(self):
         self.refused("sweep --bot cat", saying=["NAME=COMMAND"])

@@ -225,7 +225,8 @@ static bool read_strategies(Plan *plan, const Args *args, PlanDefaults defaults,
         count++;
     plan->known = memory_new(count + args->flag_count + 1, sizeof(const Strategy *));
     memcpy(plan->known, built_in, count * sizeof(const Strategy *));
-    if (!guests_load(&plan->guests, args, plan->game, error))
+    if (!guests_load(&plan->guests, args, plan->game, error) ||
+        !guests_make_room(&plan->guests, plan->threads, error))
         return false;
     for (size_t i = 0; i < plan->guests.count; i++)
         plan->known[count++] = plan->guests.item[i].strategy;
