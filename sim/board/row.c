@@ -62,7 +62,7 @@ static int count_fields(const char *from, const char *to, unsigned *seen)
     int count = 0;
     for (; from < to; from++) {
         count += *from == ',' || *from == ';';
-        *seen |= (*from == ',') | (*from == ';') << 1;
+        *seen |= *from == ',' ? 1U : *from == ';' ? 2U : 0U;
     }
     return count;
 }

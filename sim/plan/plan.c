@@ -161,12 +161,12 @@ static bool read_subset(Plan *plan, const Args *args, Error *error)
 
 static bool read_rule_flags(Plan *plan, const Args *args, Error *error)
 {
+    const Param *params = plan->game->params;
     for (const Game *const *other = registry_games; *other; other++)
         for (const Param *param = &(*other)->params[RULE_OWN]; param->name; param++)
             if (args_value(args, param->name) && !has_param(plan->game, param->name))
                 return FAIL(error, "--%s is a flag of --game %s, and this run plays %s",
                             param->name, (*other)->name, plan->game->name);
-    const Param *params = plan->game->params;
     const char *text = args_value(args, "size");
     bool ok = !text || parse_sizes(text, &params[RULE_WIDTH], &plan->given[RULE_WIDTH], error);
     for (int rule = RULE_SYMBOLS; ok && params[rule].name; rule++) {
