@@ -24,9 +24,8 @@ if (reference == reference) {
 
 within(x) = x < x_low ? x_low : x > x_high ? x_high : x
 only(wanted, x) = wanted ? x : NaN
-set errorbars 0.6
-plot data using 2:($1 + drop):(within($3)):(within($4)):(colours[int($6)]) \
-        with xerrorbars pointtype -1 linecolor rgb variable linewidth 1.2, \
+plot data using (only($4 > $3, within($3))):($1 + drop):(within($4) - within($3)):(0):(colours[int($6)]) \
+        with vectors heads size screen X(2.5), 90 fixed linecolor rgb variable linewidth 1.2, \
     data using (only($5 == 0, $2)):($1 + drop):(colours[int($6)]) \
         with points pointtype 7 pointsize marker_scale linecolor rgb variable, \
     data using (only($5 == 1, $2)):($1 + drop) \

@@ -5,7 +5,7 @@ JOINED = 0; POINTS = 1; CURVE = 2; FLOOR = 3; CAP = 4
 
 do for [k = 1:keys] {
     look = key_look[k]
-    dash = look == FLOOR ? 11 : look == CAP ? 13 : look == CURVE ? dashes[(k - 1) % 4 + 1] : 1
+    dash = look == FLOOR ? 11 : look == CAP ? 13 : look == CURVE ? dashes[(k - 1 + k / 9) % 4 + 1] : 1
     set style line k linecolor rgb colours[key_colour[k]] linewidth (look >= FLOOR ? 0.8 : 1.2) \
         dashtype dash pointtype markers[(k - 1) % 6 + 1] \
         pointsize marker_scale * (look == POINTS ? 1.2 : 0.85) * ((k - 1) % 6 == 1 ? 0.85 : 1)
@@ -35,8 +35,36 @@ colour_of(b) = colours[key_colour[block_key[b]]]
 within(y) = y < y_low ? y_low : y > y_high ? y_high : y
 only(wanted, y) = wanted ? y : NaN
 
+# A name stands beside its point, on the side with more room, and clear of the earlier names.
+if (!exists("named_points")) { named_points = 0 }
+if (named_points) {
+    array name_x[keys]
+    array name_y[keys]
+    scaled(v, low, high, is_log) = is_log ? log(1. * v / low) / log(1. * high / low) \
+        : real(v - low) / (high - low)
+    do for [k = 1:keys] {
+        across = panel_width * scaled(point_x[k], x_low, x_high, x_log)
+        up = panel_height * scaled(point_y[k], y_low, y_high, y_log)
+        length = text_width(key_text[k], 8)
+        leftward = across + length + 7 > panel_width
+        name_x[k] = leftward ? across - 7 - length : across + 7
+        name_y[k] = up
+        do for [j = 1:k - 1] {
+            if (abs(name_y[k] - name_y[j]) < 9 && name_x[k] < name_x[j] + text_width(key_text[j], 8) + 14 \
+                    && name_x[j] < name_x[k] + length + 14) {
+                name_y[k] = name_y[j] + (up < name_y[j] ? -9 : 9)
+            }
+        }
+        there = Y(panel_y(1) + panel_height - name_y[k])
+        if (leftward) {
+            set label key_text[k] at screen X(left + across - 7), there right textcolor rgb ink
+        } else {
+            set label key_text[k] at screen X(left + across + 7), there textcolor rgb ink
+        }
+    }
+}
+
 set grid ytics back linetype 1 linecolor rgb grid_ink linewidth 0.5
-set errorbars 0.5
 set multiplot
 do for [p = 1:panels] {
     eval place
@@ -69,8 +97,8 @@ do for [p = 1:panels] {
         for [b = from:to] data index b - 1 using 1:(only(look_of(b) != POINTS, $2)) \
             with lines linestyle block_key[b], \
         for [b = from:to] data index b - 1 \
-            using 1:(only(look_of(b) <= POINTS && $4 > $3, $2)):(within($3)):(within($4)) \
-            with yerrorbars pointtype -1 linecolor rgb colour_of(b) linewidth 0.8, \
+            using 1:(only(look_of(b) <= POINTS && $4 > $3, within($3))):(0):(within($4) - within($3)) \
+            with vectors heads size screen X(1.8), 90 fixed linecolor rgb colour_of(b) linewidth 0.8, \
         for [b = from:to] data index b - 1 using 1:(only(look_of(b) <= POINTS && $5 == 0, $2)) \
             with points linestyle block_key[b], \
         for [b = from:to] data index b - 1 using 1:(only($5 == 1, $2)) \

@@ -43,10 +43,10 @@ if (format eq "png") {
 }
 if (format eq "pdf") {
     set terminal pdfcairo noenhanced size width / 72., height / 72. font face(8) \
-        fontscale 0.75 linewidth 1 background "white"
+        fontscale 0.75 linewidth 2 dashlength 2 background "white"
 }
 if (format eq "svg") {
-    set terminal svg noenhanced size width, height font face(8) background "white"
+    set terminal svg noenhanced size width, height font face(8) dashlength 1.5 background "white"
 }
 if (exists("picture")) { set output picture }
 

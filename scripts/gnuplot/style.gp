@@ -20,8 +20,8 @@ set dashtype 13 (1.5, 2)
 array dashes[4] = [1, 11, 12, 13]
 
 # The terminals differ in what they take a size of 1 to mean.
-marker_scale = format eq "png" ? 0.5 * png_scale : format eq "svg" ? 0.62 : 0.5
+marker_scale = format eq "png" ? 0.5 * png_scale : format eq "svg" ? 0.55 : 0.6
 face(size) = sprintf("%s,%g", font, size)
 bold(size) = format eq "svg" ? sprintf("%s Bold,%g", font, size) \
     : sprintf("%s:Bold,%g", font, size)
-text_width(text, size) = 0.58 * size * strlen(text)
+text_width(text, size) = (strlen(text) > 12 ? 0.54 : 0.6) * size * strlen(text)

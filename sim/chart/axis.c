@@ -7,7 +7,7 @@
 #include "sim/chart/words.h"
 
 /* Values this many times apart get a logarithmic scale. */
-#define FAR_APART 20
+enum { APART = 4, FAR_APART = 20 };
 
 void axis_see(Axis *axis, Estimate estimate)
 {
@@ -39,7 +39,8 @@ void axis_settle(Axis *axis)
         settle_on_levels(axis);
         return;
     }
-    axis->log = axis->may_log && axis->least > 0 && axis->most > FAR_APART * axis->least;
+    axis->log = axis->may_log && axis->least > 0 &&
+                axis->most > (axis->eager_log ? APART : FAR_APART) * axis->least;
     if (axis->log) {
         double low = fmax(axis->low, axis->least / 3), high = fmin(axis->high, axis->most * 3);
         double margin = axis->tight ? 1 : pow(high / low, 0.05);

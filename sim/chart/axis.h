@@ -7,6 +7,7 @@ typedef struct {
     const char *label;
     bool share;           /* ticks are percentages */
     bool may_log;         /* if the values are far apart */
+    bool eager_log;       /* even if they are not so far apart */
     bool from_zero;       /* unless it is logarithmic */
     bool whole;           /* no ticks between whole numbers */
     bool tight;           /* no margin beyond the values */

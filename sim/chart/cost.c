@@ -30,16 +30,20 @@ static void draw(Charts *charts, const View *view, const Factor *series, Metric 
 {
     Chart *chart = charts_add(charts, "lines", "strength-by-cost");
     text_add(&chart->title, "Strength against cost per move");
-    Plot plot = {chart, .x = {"µs per move", .may_log = true, .from_zero = true},
-                 .y = {metric_names[metric].axis, .may_log = true, .from_zero = true}};
+    Plot plot = {
+        chart, .x = {"µs per move", .may_log = true, .eager_log = true, .from_zero = true},
+        .y = {metric_names[metric].axis, .may_log = true, .from_zero = metric <= METRIC_PER_DEATH}};
     for (size_t at = 0; at < view->count; at++) {
         const Item *item = &view->item[at];
         if (at == 0 || item->panel != item[-1].panel)
             plot_panel(&plot, view, at);
         plot_series(&plot, series, item->series, LOOK_POINTS);
+        chart_push(chart, "point_x", item->combo->ns_per_move / 1000);
+        chart_push(chart, "point_y", strength(item->combo, metric).value);
         plot_point(&plot, item->combo->ns_per_move / 1000, strength(item->combo, metric),
                    combo_at_least(item->combo, metric) || isnan(item->combo->figure[metric].value));
     }
+    chart_set(chart, "named_points", view->panels == 1 && view->count <= 8);
     plot_finish(&plot, view);
     text_add(&chart->notes, "Bars are 95% intervals. Times include the engine, and hold for the "
                             "machine of the run.");

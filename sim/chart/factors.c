@@ -7,6 +7,8 @@
 #include "engine/memory.h"
 #include "sim/chart/words.h"
 
+enum { LONGEST_NAME = 200 };
+
 int factors_own_value(const Rules *rules, int rule)
 {
     Error unused;
@@ -145,8 +147,10 @@ static void name_level(Level *level, const Factor *factor, const Results *result
         add_rule_value(&tick, rules, factor->rule);
         factors_add_rule(&phrase, rules, factor->rule);
     } else if (factor->rule == FACTOR_PRESET || strcmp(factor->name, "strategy") == 0) {
-        text_add(&tick, factor->rule == FACTOR_PRESET ? rules->preset->name
-                                                      : results_strategy(results, combo));
+        words_add_clipped(&tick,
+                          factor->rule == FACTOR_PRESET ? rules->preset->name
+                                                        : results_strategy(results, combo),
+                          LONGEST_NAME);
         text_add(&phrase, tick.bytes);
     } else {
         text_printf(&tick, "%.0f", level->value);

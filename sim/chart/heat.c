@@ -34,12 +34,19 @@ static void add_cell(Chart *chart, const Heat *heat, const Item *item, double ce
 {
     double value = item->combo->figure[heat->metric].value;
     bool at_least = combo_at_least(item->combo, heat->metric);
+    int digits = cell_width < 34 ? 2 : 3;
+    double shown = fabs(value) < 0.005 ? 0 : value;
+    /* A lower bound must not be rounded up. */
+    if (at_least && value >= 1) {
+        double unit = pow(10, floor(log10(value)) + 1 - digits);
+        shown = floor(value / unit + 1e-9) * unit;
+    }
     Text words = {0};
     text_add(&words, at_least ? "≥" : "");
     if (metric_names[heat->metric].share)
         words_add_share(&words, value < 0.0005 ? 0 : value, value < 0.01 ? 1 : 2);
     else
-        words_add_short(&words, fabs(value) < 0.005 ? 0 : value, cell_width < 34 ? 2 : 3);
+        words_add_short(&words, shown, digits);
     text_printf(&chart->data, "%zu %zu %.9g %d %d %d \"%s\"\n", item->x, item->series, value,
                 at_least, is_formulas_own(heat, item->combo),
                 axis_share(&heat->scale, value) < 0.55,
@@ -64,17 +71,16 @@ static void write_levels(Chart *chart, const Factor *factor, char name, double l
 
 static void add_notes(Chart *chart, const Heat *heat, const View *view)
 {
-    bool outlined = false, capped = false, missing = false;
+    bool outlined = false, capped = false;
     for (size_t i = 0; i < view->count; i++) {
         outlined |= is_formulas_own(heat, view->item[i].combo);
         capped |= combo_at_least(view->item[i].combo, heat->metric);
     }
-    missing = view->count < view->panels * heat->x->count * heat->y->count;
     if (outlined)
         text_add(&chart->notes, "Outlined: the cells that the preset's own formula gives. ");
     if (capped)
         text_add(&chart->notes, "≥: at least this much, since games reached the cap. ");
-    if (missing)
+    if (view->count < view->panels * heat->x->count * heat->y->count)
         text_add(&chart->notes, "Blank: no figure.");
     view_add_omitted(&chart->about, view);
 }

@@ -121,6 +121,17 @@ void intervals_add_gap_name(Text *text, const Results *results, const Gap *gap, 
                 index_key(&results->words, gap->b));
 }
 
+static bool is_decided(const Gap *gap)
+{
+    return gap->verdict == gap->a || gap->verdict == gap->b;
+}
+
+void intervals_add_verdict(Text *text, const Results *results, const Gap *gap)
+{
+    text_printf(text, "%s%s", index_key(&results->words, gap->verdict),
+                is_decided(gap) ? " wins" : "");
+}
+
 static void add_gap_chart(Charts *charts, bool ratios)
 {
     const Results *results = charts->results;
@@ -131,16 +142,14 @@ static void add_gap_chart(Charts *charts, bool ratios)
                      .axis = {ratios ? "first ÷ second" : "first − second", .may_log = ratios}};
     uint32_t parts = intervals_gap_parts(results);
     for (const Gap *gap = results->gap; gap < results->gap + results->gap_count; gap++) {
-        bool decided = gap->verdict == gap->a || gap->verdict == gap->b;
         if (forest.count == MOST_ROWS)
             break;
         intervals_add_gap_name(&forest.name, results, gap, parts);
-        text_printf(&forest.remark, "%s%s", index_key(&results->words, gap->verdict),
-                    decided ? " wins" : "");
+        intervals_add_verdict(&forest.remark, results, gap);
         Estimate figure = ratios ? gap->ratio : gap->difference;
         bool at_least = isnan(figure.value) && !isnan(figure.low) && isnan(figure.high);
         figure.value = at_least ? figure.low : figure.value;
-        add_row(&forest, figure, at_least, decided ? 1 : PLOT_GREY);
+        add_row(&forest, figure, at_least, is_decided(gap) ? 1 : PLOT_GREY);
     }
     text_add(&chart->notes, "Bars are 95% intervals, corrected for the number of pairs. At the "
                             "dashed line the two are equal.");

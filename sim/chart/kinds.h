@@ -23,7 +23,9 @@ void cost_add(Charts *charts);
 
 /* Marks where derived rules step along `x`, in the panel of the items from..to. */
 void steps_add(Plot *plot, const View *view, const Factor *x, size_t from, size_t to);
+void steps_add_note(Text *notes, const Plot *plot, const Game *game);
 
 /* Adds the words of what the gap's two sides share, as far as other gaps differ in it. */
 void intervals_add_gap_name(Text *text, const Results *results, const Gap *gap, uint32_t parts);
 uint32_t intervals_gap_parts(const Results *results);
+void intervals_add_verdict(Text *text, const Results *results, const Gap *gap);

@@ -18,8 +18,8 @@ const char *plot_title(const Results *results, Metric metric)
 
 int plot_colour(const Factor *factor, size_t level)
 {
-    if (factor->count <= (factor->ordered ? 3 : PLOT_DISTINCT))
-        return 1 + (int)level;
+    if (!factor->ordered || factor->count <= 3)
+        return 1 + (int)(level % PLOT_DISTINCT);
     return PLOT_DISTINCT + 1 +
            (int)lround((double)level * (PLOT_RAMP - 1) / (double)(factor->count - 1));
 }

@@ -16,6 +16,7 @@ typedef struct {
     size_t panels, blocks, series;
     const void *known[MOST_SERIES + 2]; /* what each series stands for */
     bool at_least;                      /* some point is a lower bound */
+    uint32_t stepping;                  /* the rules whose steps are marked by upright lines */
     int strips;                         /* rows of derived values above each panel */
 } Plot;
 

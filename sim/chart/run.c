@@ -68,12 +68,13 @@ static void read_members(Json *json, const Game *game, RunFile *run)
     text_free(&name);
 }
 
-/* Sets the costs if the file lists every combination of the summary. */
-static bool take_costs(Results *results, Text *keys)
+/* Sets the costs if the file lists every combination of the summary. The times of --explain are
+ * mostly its own, and no cost of a strategy. */
+static bool take_costs(Results *results, RunFile *run)
 {
     Csv csv;
     Error unused;
-    csv_open(&csv, keys, "");
+    csv_open(&csv, &run->keys, "");
     KeyColumns columns = key_columns(&csv);
     int column = csv_need(&csv, "ns_per_move");
     double *cost = memory_new(results->count, sizeof *cost);
@@ -87,7 +88,7 @@ static bool take_costs(Results *results, Text *keys)
     }
     bool all = csv_close(&csv, &unused) && !memchr(listed, false, results->count);
     for (size_t i = 0; all && i < results->count; i++)
-        if (cost[i] > 0)
+        if (cost[i] > 0 && !run->explained)
             results->combo[i].ns_per_move = cost[i];
     free(cost);
     free(listed);
@@ -102,7 +103,7 @@ static bool take_run(Results *results, RunFile *run, const Json *json, const cha
                     run->format);
     if (json->broken)
         return FAIL(error, "%s:%zu: it is damaged or cut short", name, json_line(json));
-    if (!take_costs(results, &run->keys))
+    if (!take_costs(results, run))
         return FAIL(error, "%s is from another run", name);
     results->command = memory_printf("%s", text_string(&run->command));
     results->version = memory_printf("%s", text_string(&run->version));

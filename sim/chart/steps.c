@@ -37,6 +37,7 @@ static void add_strip(Plot *plot, const Game *game, const Factor *x, int rule, i
             chart_push(chart, "step_strip", strip);
             chart_push(chart, "step_value", value[level]);
             chart_push(chart, "step_marked", rule >= RULE_OWN && !first);
+            plot->stepping |= (uint32_t)(rule >= RULE_OWN) << rule;
             chart_push_text(chart, "step_name", first ? factors_rule_word(game, rule) : "");
             chart_push(chart, "step_at",
                        first ? x->level->value
@@ -56,4 +57,18 @@ void steps_add(Plot *plot, const View *view, const Factor *x, size_t from, size_
             add_strip(plot, game, x, rule, ++strips, value);
     plot->strips = strips > plot->strips ? strips : plot->strips;
     free(value);
+}
+
+void steps_add_note(Text *notes, const Plot *plot, const Game *game)
+{
+    const char *lead = "; upright lines mark each step of ";
+    if (plot->strips == 0)
+        return;
+    text_add(notes, " The strips give the derived rules");
+    for (int rule = 0; rule < MAX_RULES; rule++)
+        if (plot->stepping >> rule & 1) {
+            text_printf(notes, "%s%s", lead, factors_rule_word(game, rule));
+            lead = " and ";
+        }
+    text_add(notes, ".");
 }

@@ -28,16 +28,18 @@ static void add_series(Trend *trend, size_t from, size_t to)
     const Item *first = &trend->view.item[from];
     Look look = !is_level(trend, first) ? LOOK_CURVE : x->ordered ? LOOK_JOINED : LOOK_POINTS;
     plot_series(&trend->plot, trend->series, first->series, look);
-    /* Points above a mere name stand side by side. */
-    double shift =
-        x->ordered ? 0 : 0.4 * (((double)first->series + 0.5) / (double)trend->series->count - 0.5);
+    /* Points stand side by side above a mere name, and at the cap, where they would coincide. */
+    double step = (x->level[x->count - 1].value - x->level->value) / fmax(1, (double)x->count - 1);
+    double shift = 0.45 * (((double)first->series + 0.5) / (double)trend->series->count - 0.5) *
+                   step * (x->ordered ? fmin(1, (double)x->count / 8) : 1);
     for (const Item *item = first; item < trend->view.item + to; item++) {
         Estimate figure = item->combo->figure[trend->metric];
         bool at_least = combo_at_least(item->combo, trend->metric);
         if (!is_level(trend, item))
             plot_point(&trend->plot, x->level->value, figure, at_least);
         size_t level = is_level(trend, item) ? item->x : x->count - 1;
-        plot_point(&trend->plot, x->level[level].value + shift, figure, at_least);
+        bool aside = !x->ordered || item->combo->censored > item->combo->games / 2;
+        plot_point(&trend->plot, x->level[level].value + (aside ? shift : 0), figure, at_least);
     }
 }
 
@@ -116,11 +118,8 @@ static void draw(Charts *charts, Metric metric, const Factor *x, const Factor *s
             add_panel(&trend, at, view_panel_end(view, at));
         plot_finish(&trend.plot, view);
         if (metric < METRIC_FULLNESS)
-            text_add(&chart->notes,
-                     "Bars are 95% intervals; most may be smaller than the markers.");
-        if (trend.plot.strips)
-            text_add(&chart->notes, " The strips give the derived rules; upright lines mark where "
-                                    "they step.");
+            text_add(&chart->notes, "Bars are 95% intervals; a short one hides behind its marker.");
+        steps_add_note(&chart->notes, &trend.plot, results->game);
     }
     view_free(view);
 }

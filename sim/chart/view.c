@@ -58,22 +58,6 @@ void view_only(View *view, const Factor *factor, size_t level)
     free(kept);
 }
 
-void view_thin(View *view, const Factor *factor, size_t most)
-{
-    size_t present, *kept = count_levels(view, factor, &present);
-    if (present > most) {
-        size_t stride = (present + most - 1) / most, seen = 0, shown = 0;
-        for (size_t level = 0; level < factor->count; level++) {
-            kept[level] = kept[level] && seen++ % stride == 0;
-            shown += kept[level];
-        }
-        keep_levels(view, factor, kept);
-        text_printf(&view->omitted, "%s%zu of the %zu values of %s", view->omitted.size ? ", " : "",
-                    shown, present, factor->label);
-    }
-    free(kept);
-}
-
 /* The level of the rule's usual value, or else the middle one. */
 static size_t usual_level(const View *view, const Factor *factor)
 {
@@ -85,6 +69,37 @@ static size_t usual_level(const View *view, const Factor *factor)
         if (view->item[i].combo->key.rules.value[factor->rule] == usual.value[factor->rule])
             return level_at(view, factor, i);
     return factor->ordered ? factor->count / 2 : 0;
+}
+
+/* The usual level takes the place of the nearest that was kept. */
+static void keep_usual(const View *view, const Factor *factor, size_t *kept)
+{
+    size_t usual = usual_level(view, factor), present,
+           *items = count_levels(view, factor, &present);
+    for (size_t away = 0; factor->rule >= 0 && items[usual] && !kept[usual]; away++) {
+        size_t near = away <= usual && kept[usual - away] ? usual - away : usual + away;
+        if (near < factor->count && kept[near])
+            kept[near] = 0, kept[usual] = 1;
+    }
+    free(items);
+}
+
+void view_thin(View *view, const Factor *factor, size_t most)
+{
+    size_t present, *kept = count_levels(view, factor, &present);
+    if (present > most) {
+        size_t seen = 0, shown = 0;
+        for (size_t level = 0; level < factor->count; level++) {
+            kept[level] =
+                kept[level] && seen++ == (shown * (present - 1) + most / 2 - 1) / (most - 1);
+            shown += kept[level];
+        }
+        keep_usual(view, factor, kept);
+        keep_levels(view, factor, kept);
+        text_printf(&view->omitted, "%s%zu of the %zu values of %s", view->omitted.size ? ", " : "",
+                    shown, present, factor->label);
+    }
+    free(kept);
 }
 
 /* At the level that keeps the most items; among those, the nearest to the usual one. */
@@ -128,7 +143,7 @@ void view_split(View *view, uint32_t used, size_t most)
         if (held)
             hold(view, factor);
         else if (!fits)
-            view_thin(view, factor, most / view->panels);
+            view_thin(view, factor, most / view->panels / 3 * 3);
         view->split |= (uint32_t)!held << i;
         view->panels = divide(view, factor, true);
     }

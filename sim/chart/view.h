@@ -3,7 +3,7 @@
 
 #include "sim/chart/factors.h"
 
-enum { MOST_PANELS = 12, MOST_SERIES = 10 };
+enum { MOST_PANELS = 12, MOST_SERIES = 16 };
 
 typedef struct {
     const Combo *combo;
@@ -27,7 +27,7 @@ void view_free(View *view);
 /* For view_start: it has a figure for the metric. */
 bool view_has_figure(const Combo *combo, Metric metric);
 
-/* Keeps `most` levels, evenly spread. */
+/* Keeps `most` levels, two at least, evenly spread from the first to the last. */
 void view_thin(View *view, const Factor *factor, size_t most);
 void view_only(View *view, const Factor *factor, size_t level);
 

@@ -161,6 +161,13 @@ static bool find_header(Csv *csv)
                 csv->name);
 }
 
+/* Columns that a user has added may be written in any way. */
+static bool is_figure_column(const Csv *csv, size_t column)
+{
+    const char *name = column < csv->header.count ? field_at(&csv->header, column) : "";
+    return strcasestr(name, "mean") || strcasestr(name, "low") || strcasestr(name, "high");
+}
+
 /* 1.234 could be either; 1.5 or 1234,567 shows the mark. */
 static char find_decimal(Csv *csv)
 {
@@ -171,8 +178,8 @@ static char find_decimal(Csv *csv)
             double unused;
             bool point = sheet_number(field_at(&csv->row, i), '.', &unused);
             bool comma = sheet_number(field_at(&csv->row, i), ',', &unused);
-            points |= point && !comma;
-            commas |= comma && !point;
+            if (point != comma && is_figure_column(csv, i))
+                *(point ? &points : &commas) = true;
         }
     csv->at = at, csv->line = line, csv->next_line = next_line, csv->failed = false;
     if (points != commas)
@@ -199,6 +206,7 @@ void csv_open(Csv *csv, Text *text, const char *name)
     if (csv->failed)
         return;
     csv->header = csv->row;
+    csv->header_line = csv->line;
     csv->row = (CsvRow){0};
     csv->decimal = find_decimal(csv);
     csv->version = csv_column(csv, "format_version");
@@ -242,8 +250,10 @@ int csv_column(Csv *csv, const char *name)
 int csv_need(Csv *csv, const char *name)
 {
     int column = csv_column(csv, name);
-    if (column == CSV_ABSENT)
+    if (column == CSV_ABSENT) {
+        csv->line = csv->header_line;
         csv_fail(csv, "the header has no column %s", name);
+    }
     return column;
 }
 

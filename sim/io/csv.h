@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     const char *name;
     Text text;
-    size_t at, next_line;
+    size_t at, next_line, header_line;
     size_t line; /* on which the current row starts */
     char separator;
     char decimal; /* 0 when the file does not show which it uses */
