@@ -1,0 +1,45 @@
+"""Reads the scripts and data that `chart` leaves, so that tests need no gnuplot to see a chart."""
+import os
+import re
+import shutil
+
+from cli import CliTest
+
+VALUE = r'"[^"]*"|[^\s,\[\]]+'
+
+
+def values(text):
+    return tuple(re.sub(r"\\(0[0-7]{3}|[0-7]{3})", lambda code: chr(int(code[1], 8)), word[1:-1])
+                 if word[0] == '"' else float(word) for word in re.findall(VALUE, text))
+
+
+class Chart(dict):
+    """The script's settings by name, and in `blocks` the rows of its data."""
+
+    def __init__(self, script):
+        settings = script.read_text().split("set encoding utf8\n")[1].split("\n\n")[0]
+        for array, name, text in re.findall(r"^(array )?(\w+)\S* = (.*)", settings, re.M):
+            self[name] = list(values(text)) if array else values(text)[0]
+        self.blocks = [[values(line) for line in block.splitlines() if line[0] != "#"]
+                       for block in script.with_suffix(".dat").read_text().split("\n\n\n")]
+
+    def series(self):
+        """The points of each series; of a chart with several panels, the last panel's."""
+        return {self["key_text"][int(key) - 1]: block
+                for key, block in zip(self["block_key"], self.blocks)}
+
+
+class ChartTest(CliTest):
+    def sweep(self, flags):
+        """A quick sweep into s.csv. Returns its rows."""
+        self.tilesim(f"sweep --games 20 --max-turns 100 {flags} -o s.csv")
+        return self.read_rows("s.csv")
+
+    def without_gnuplot(self, words, status):
+        return self.tilesim(words, status=status, env={**os.environ, "PATH": "/absent"})
+
+    def scripts(self, name="s.csv"):
+        """The charts by name. `self.notes` has what the command said."""
+        shutil.rmtree(self.dir / "scripts", ignore_errors=True)
+        self.notes = self.without_gnuplot(f"chart {name} -o scripts", status=1).stderr
+        return {path.stem: Chart(path) for path in (self.dir / "scripts").glob("*.gp")}

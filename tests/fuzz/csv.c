@@ -1,0 +1,70 @@
+/* Any bytes become a message, or charts and a report. A line that holds only % starts the next
+ * file: the summary or a comparison's pairs, then the survival file, then the explain file. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/chart/factors.h"
+#include "sim/report/page.h"
+
+typedef struct {
+    const char *at, *end;
+} Input;
+
+static void open_next(Csv *csv, Input *input)
+{
+    const char *mark = memmem(input->at, (size_t)(input->end - input->at), "\n%\n", 3);
+    Text text = {0};
+    text_add_bytes(&text, input->at, (size_t)((mark ? mark : input->end) - input->at));
+    input->at = mark ? mark + 3 : input->end;
+    csv_open(csv, &text, "fuzz");
+}
+
+static bool close_checked(Csv *csv)
+{
+    Error error;
+    bool ok = csv_close(csv, &error);
+    if (!ok && strncmp(error.text, "fuzz", 4) != 0)
+        abort();
+    return ok;
+}
+
+static void draw(const Results *results, int width)
+{
+    Text text = {0};
+    Charts charts = {results, .width = width};
+    charts_pick(&charts);
+    if (charts.count == 0)
+        abort();
+    for (size_t i = 0; i < charts.count; i++)
+        chart_script(&charts.chart[i], "svg", false, &text);
+    if (strchr(text.bytes, '`'))
+        abort();
+    text_clear(&text);
+    page_write(&text, results, "fuzz", (Pictures){0});
+    if (strstr(strstr(text.bytes, "<script") + 1, "<script"))
+        abort();
+    charts_free(&charts);
+    text_free(&text);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Input input = {(const char *)data, (const char *)data + size};
+    Results results = {0};
+    Csv csv;
+    open_next(&csv, &input);
+    bool pairs = csv_column(&csv, "strategy_a") != CSV_ABSENT;
+    (pairs ? results_read_gaps : results_read_summary)(&results, &csv);
+    bool ok = close_checked(&csv);
+    for (int i = 0; ok && !pairs && i < 2; i++) {
+        open_next(&csv, &input);
+        (i == 0 ? results_read_survival : results_read_explain)(&results, &csv);
+        close_checked(&csv);
+    }
+    if (ok && !pairs)
+        factors_find(&results);
+    if (ok)
+        draw(&results, size % 2 ? CHART_WIDE : CHART_NARROW);
+    results_free(&results);
+    return 0;
+}

@@ -1,0 +1,82 @@
+"""The page of `report`, in headless Chromium."""
+import csv
+import shutil
+import unittest
+
+from browser import Browser
+from charts import ChartTest
+
+NAME = "=</td><script>window.hit=1</script><img src=x> &lt; \"'"
+WIDTHS = "[...document.images].map(image => image.naturalWidth)"
+FITS = "document.documentElement.scrollWidth <= {}"
+
+
+@unittest.skipUnless(shutil.which("gnuplot"), "gnuplot is not installed")
+class Page(ChartTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.page = Browser()
+        cls.addClassCleanup(cls.page.close)
+
+    def open(self, source="s.csv", width=1200):
+        self.tilesim("report -o r.html", source)
+        self.page.media("screen")
+        self.page.viewport(width, 900, mobile=width < 500)
+        self.page.open(self.dir / "r.html")
+        self.assertEqual(self.page.errors, [])
+        self.assertEqual([url for url in self.page.requests[1:] if not url.startswith("data:")], [])
+
+    def place(self, name):
+        return self.page.run("[...document.querySelectorAll('th')].map(head => head.textContent)"
+                             ).index(name) + 1
+
+    def column(self, name):
+        return self.page.run(f"[...document.querySelectorAll('td:nth-child({self.place(name)})')]"
+                             ".map(cell => cell.textContent)")
+
+    def test_the_table_sorts_by_mouse_and_keyboard(self):
+        self.sweep("--size 4,9,10 --strategy random,greedy --max-turns 1200")
+        self.open()
+        means = sorted(self.column("mean turns"),
+                       key=lambda text: float(text.strip("≥ ").replace(",", "")))
+        self.assertEqual(means[-1], "≥ 1,200")
+        self.page.click(f"th:nth-child({self.place('mean turns')}) button")
+        self.assertEqual(self.column("mean turns"), means)
+        self.page.press("Enter")
+        self.assertEqual(self.column("mean turns"), means[::-1])
+        self.page.click("th button")
+        self.assertEqual(self.column("grid size")[::2], ["4×4", "9×9", "10×10"])
+        self.page.click(f"th:nth-child({self.place('strategy')}) button")
+        self.assertEqual(self.column("strategy"), ["greedy"] * 3 + ["random"] * 3)
+
+    def test_screen_phone_and_print(self):
+        self.sweep("--size 7..10 --symbols 5..7 --strategy random,greedy --explain")
+        self.open()
+        wide = self.page.run(WIDTHS)
+        self.assertEqual(wide, [504] * len(self.scripts()))
+        self.page.media("print")
+        self.page.viewport(700, 900)
+        self.assertTrue(self.page.run(FITS.format(700)))
+        self.assertTrue(self.page.run(
+            "(box => box.scrollHeight <= box.clientHeight)(document.querySelector('.scroll'))"))
+        self.open(width=360)
+        self.assertEqual(self.page.run(WIDTHS), [288] * len(wide))
+        self.assertTrue(self.page.run(FITS.format(360)))
+
+    def test_a_comparison_has_its_verdicts(self):
+        self.tilesim("compare --strategy random,greedy --games 50 -o s.csv")
+        self.open()
+        self.assertIn("greedy wins", self.page.run("document.querySelector('#pairs').textContent"))
+
+    def test_names_stay_text(self):
+        rows = self.sweep("--size 8,9 --strategy random")
+        source = "<b>a & `b`.csv"
+        with open(self.dir / source, "w", newline="") as file:
+            writer = csv.DictWriter(file, rows[0])
+            writer.writeheader()
+            writer.writerows({**row, "strategy": "'" + NAME} for row in rows)
+        self.open(source)
+        self.assertEqual(self.column("strategy"), [NAME] * 2)
+        self.assertEqual(self.page.run("document.title"), f"Balance report: {source}")
+        self.assertIsNone(self.page.run("window.hit"))
+        self.assertEqual(self.page.run(WIDTHS), [504])

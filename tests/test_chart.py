@@ -1,0 +1,226 @@
+"""Which charts a run gets, and what is in them."""
+import csv
+import os
+import re
+import shutil
+import subprocess
+import unittest
+import xml.etree.ElementTree as Xml
+
+from charts import ChartTest
+
+AWKWARD = "=a \"1\" 'c', `touch hit` $x @x <i>&lt;%s_^{\\1#é\\"
+
+
+class Choice(ChartTest):
+    def test_sizes_under_the_formulas_are_one_axis_with_steps(self):
+        self.sweep("--size 5..10 --strategy random,greedy")
+        for run_file in (True, False):
+            charts = self.scripts()
+            self.assertEqual(set(charts), {"turns-by-size", "survival-curves"})
+            chart = charts["turns-by-size"]
+            steps, name = {}, None
+            for own, at, value in zip(*map(chart.get, ("step_name", "step_at", "step_value"))):
+                name = own or name
+                steps.setdefault(name, []).append((at, value))
+            self.assertEqual(steps["line"], [(5, 3), (6.5, 4), (8.5, 5)])
+            self.assertEqual(steps["spawn"], [(5, 1), (5.5, 2), (8.5, 3)])
+            self.assertEqual(set(steps), {"symbols", "line", "spawn"})
+            (self.dir / "s.run.json").unlink(missing_ok=not run_file)
+
+    def test_points_intervals_floor_and_lower_bounds_are_the_rows(self):
+        rows = self.sweep("--size 4,9,10 --strategy random,greedy")
+        chart = self.scripts()["turns-by-size"]
+        series = chart.series()
+        for strategy in ("random", "greedy"):
+            own = [row for row in rows if row["strategy"] == strategy]
+            self.assertEqual(
+                [(round(x), *rest) for x, *rest in series[strategy]],
+                [(int(row["width"]), float(row["turns_mean"]), float(row["turns_ci_low"]),
+                  float(row["turns_ci_high"]), row["censored"] != "0") for row in own])
+        self.assertEqual([point[4] for point in series["random"]], [1, 0, 0])
+        self.assertEqual([point[1] for point in series["floor (no game is shorter)"]], [15, 26, 33])
+        self.assertIn("at least", chart["at_least"])
+
+    def test_the_scale_is_logarithmic_only_where_needed(self):
+        self.sweep("--size 9,10 --strategy random")
+        self.assertEqual(self.scripts()["turns-by-size"]["y_log"], 0)
+        self.sweep("--size 3,9 --strategy random --max-turns 1000")
+        self.assertEqual(self.scripts()["turns-by-size"]["y_log"], 1)
+
+    def test_heat_maps_outline_the_formula_and_mark_the_cap(self):
+        rows = self.sweep("--size 5..8 --symbols 2..6 --line 4 --spawn 2 --strategy random,greedy")
+        (self.dir / "s.run.json").unlink()
+        charts = self.scripts()
+        self.assertEqual(set(charts), {
+            "turns-by-size", "turns-by-symbols", "turns-map-size-symbols-random",
+            "turns-map-size-symbols-greedy", "survival-curves"})
+        self.assertNotIn("step_at", charts["turns-by-size"])
+        cells = charts["turns-map-size-symbols-greedy"].blocks[0]
+        self.assertEqual({(5 + x, 2 + y) for x, y, _, _, own, *_ in cells if own},
+                         {(5, 4), (6, 5), (7, 6), (8, 6)})
+        capped = {(int(row["width"]), int(row["symbols"])) for row in rows
+                  if row["strategy"] == "greedy" and row["censored"] != "0"}
+        self.assertTrue(0 < len(capped) < 20)
+        self.assertEqual({(5 + x, 2 + y) for x, y, *_, text in cells if text[0] == "≥"}, capped)
+
+    def test_what_a_preset_or_another_flag_sets_is_no_axis(self):
+        for flags, axes in (("--rules five-or-more-small,five-or-more,freemove", {"rules"}),
+                            ("--rules standard,lines98 --size 7..9", {"size"}),
+                            ("--spawn 2..4", {"spawn"}),
+                            ("--size 7,9x7,20x15 --movement path,free", {"size", "movement"})):
+            self.sweep(f"{flags} --strategy random")
+            (self.dir / "s.run.json").unlink()
+            found = {name[9:] for name in self.scripts() if name.startswith("turns-by-")}
+            self.assertEqual(found, axes, flags)
+
+    def test_klickety(self):
+        rows = self.sweep("--game klickety --size 4..6 --symbols 3,4 --strategy tabu")
+        charts = self.scripts()
+        for metric in ("turns", "left", "cleared"):
+            for kind in ("by-size", "by-symbols", "map-size-symbols-tabu"):
+                self.assertIn(f"{metric}-{kind}", charts)
+        self.assertEqual([point[1] for point in charts["cleared-by-size"].series()["colours 3"]],
+                         [float(row["cleared"]) for row in rows if row["symbols"] == "3"])
+
+    def test_a_strategy_parameter_is_an_axis(self):
+        rows = self.sweep("--strategy random,greedy,greedy:noise=0.2..0.4:0.2")
+        series = self.scripts()["turns-by-noise"].series()
+        means = [float(row["turns_mean"]) for row in rows]
+        self.assertEqual([point[:2] for point in series["greedy"]],
+                         list(zip((0, 0.2, 0.4), means[1:])))
+        self.assertEqual([point[:2] for point in series["random"]], [(0, means[0]), (0.4, means[0])])
+
+    def test_survival_curves_follow_the_games(self):
+        self.sweep("--strategy greedy --max-turns 40 --per-game g.csv")
+        games = self.read_rows("g.csv")
+        curve = self.scripts()["survival-curves"].series()["greedy"]
+        for turn, share in dict(point[:2] for point in curve).items():
+            alive = sum(int(game["turns"]) > turn or game["end"] == "cap" for game in games)
+            self.assertAlmostEqual(share, alive / len(games))
+        self.assertEqual((curve[-1][0], curve[-1][4]), (40, 1))
+
+    def test_explain_is_drawn_only_for_its_own_run(self):
+        self.sweep("--strategy random,greedy --explain")
+        charts = self.scripts()
+        for name in ("fullness", "death-rate", "legal-moves", "spawn-clears"):
+            self.assertIn(f"{name}-by-turn", charts)
+        turn, fullness, *_ = charts["fullness-by-turn"].series()["random"][0]
+        self.assertEqual(turn, 1)
+        self.assertAlmostEqual(fullness, 3 / 81, places=5)
+        self.assertNotIn("strength-by-cost", charts)
+        self.sweep("--strategy random,greedy")
+        self.assertEqual(set(self.scripts()),
+                         {"turns-intervals", "survival-curves", "strength-by-cost"})
+
+    def test_a_comparison(self):
+        self.tilesim("compare --strategy random,greedy --games 50 -o s.csv")
+        pair, = self.read_rows("s.csv")
+        charts = self.scripts()
+        self.assertEqual(set(charts), {"differences", "ratios", "turns-intervals",
+                                       "survival-curves", "strength-by-cost"})
+        self.assertEqual(charts["differences"]["row_remark"], ["greedy wins"])
+        self.assertEqual(charts["differences"].blocks[0][0][1:4],
+                         tuple(float(pair[name]) for name in ("difference", "ci_low", "ci_high")))
+        self.assertIn("strength-by-cost", self.scripts("s.summary.csv"))
+        (self.dir / "s.summary.csv").unlink()
+        self.assertEqual(set(self.scripts()), {"differences", "ratios"})
+
+    def test_a_comparison_of_rules(self):
+        self.tilesim("compare --by preview --preview none,cells --size 9,10 --strategy greedy "
+                     "--games 20 -o s.csv")
+        self.assertEqual(self.scripts()["differences"]["row_name"],
+                         [f"{n}×{n}: preview none vs preview cells" for n in (9, 10)])
+
+    def test_capped_strength_is_turns_per_death(self):
+        _, row = self.sweep("--strategy random,greedy --max-turns 38")
+        chart = self.scripts()["strength-by-cost"]
+        self.assertEqual(chart["y_label"], "turns per death")
+        self.assertEqual(chart.series()["greedy"][0][1], float(row["turns_per_death"]))
+
+    def test_what_does_not_fit_is_said(self):
+        self.sweep("--size 6..11 --symbols 3..8 --line 3..5 --strategy random,greedy --games 1 "
+                   "--max-turns 20")
+        chart = self.scripts()["turns-by-size"]
+        self.assertEqual(chart["panels"], 6)
+        self.assertIn("Shown for line 5.", " ".join(chart["about"]))
+
+    def test_without_gnuplot_it_says_what_to_install(self):
+        self.sweep("--strategy random")
+        done = self.tilesim("chart s.csv -o a/b", status=1, env={**os.environ, "PATH": "/absent"})
+        self.assertIn("gnuplot-nox", done.stderr)
+        self.assertEqual({path.suffix for path in (self.dir / "a/b").iterdir()}, {".gp", ".dat"})
+
+    def test_bad_usage(self):
+        self.sweep("--strategy random")
+        self.refused("chart", saying=["FILE.csv"])
+        self.refused("chart s.csv --format gif", saying=["--format", "png, svg or pdf"])
+        self.refused("chart absent.csv", saying=["absent.csv", "No such file"])
+        self.refused("chart s.survival.csv", saying=["s.survival.csv:1", "turns_mean"])
+        self.assertIn("s.csv/x", self.tilesim("chart s.csv -o s.csv/x", status=1).stderr)
+
+
+@unittest.skipUnless(shutil.which("gnuplot"), "gnuplot is not installed")
+class Drawing(ChartTest):
+    def draw(self, format="svg", folder="out"):
+        paths = self.tilesim(f"chart s.csv --format {format} -o", folder).stdout.splitlines()
+        self.assertTrue(paths)
+        return [self.dir / path for path in paths]
+
+    def words(self, path):
+        return ["".join(text.itertext()).strip() for text in Xml.parse(path).iterfind(".//{*}text")]
+
+    def test_every_script_in_every_format(self):
+        self.tilesim("compare --size 8,9 --symbols 6,7 --strategy random,greedy --games 8 "
+                     "--max-turns 50 -o s.csv")
+        for format, start in (("png", b"\x89PNG"), ("pdf", b"%PDF"), ("svg", b"<?xml")):
+            for path in self.draw(format):
+                self.assertEqual(path.read_bytes()[:len(start)], start, path)
+
+    def test_the_scripts_left_behind_draw_the_same(self):
+        self.sweep("--size 7..9 --strategy random")
+        for path in self.draw():
+            drawn = self.words(path)
+            path.unlink()
+            subprocess.run(["gnuplot", path.stem + ".gp"], cwd=path.parent, check=True,
+                           capture_output=True)
+            self.assertEqual(self.words(path), drawn)
+
+    def test_odd_sweeps(self):
+        for flags in ("--strategy random --games 1", "--size 3,4 --symbols 1,2 --explain",
+                      "--game klickety --size 1,2 --symbols 1,26 --strategy random --explain",
+                      "--max-turns 1 --strategy greedy:noise=0..1:0.05"):
+            self.sweep(flags)
+            for path in self.draw():
+                self.assertNotRegex(" ".join(self.words(path)), r"(?i)\b(nan|inf)\b", flags)
+
+    def test_forfeited_rows(self):
+        self.tilesim("sweep --size 8,9 --games 2 -o s.csv --strategy quitter --bot quitter=true")
+        self.assertIn("all forfeited", self.words(self.draw()[0]))
+
+    def test_names_and_paths_stay_text(self):
+        for flags in ("", "--size 8,9 --symbols 6,7"):
+            rows = self.sweep(f"{flags} --strategy random,greedy")
+            with open(self.dir / "s.csv", "w", newline="") as file:
+                writer = csv.DictWriter(file, rows[0])
+                writer.writeheader()
+                names = {"random": "random", "greedy": "'" + AWKWARD}
+                writer.writerows({**row, "strategy": names[row["strategy"]]} for row in rows)
+            paths = self.draw(folder=AWKWARD)
+            self.assertIn(AWKWARD, self.words(paths[0]))
+            for path in paths:
+                self.assertTrue(re.fullmatch("[a-z0-9-]+", path.stem))
+                self.words(path)
+                subprocess.run(["gnuplot", path.stem + ".gp"], cwd=path.parent, check=True,
+                               capture_output=True)
+        self.assertEqual(list(self.dir.rglob("hit")), [])
+
+    def test_a_failing_gnuplot_is_quoted_and_damages_nothing(self):
+        self.sweep("--strategy random")
+        before = {path: path.read_bytes() for path in self.draw()}
+        (self.dir / "gnuplot").write_text("#!/bin/sh\necho '<svg'; echo no terminal >&2; exit 1\n")
+        (self.dir / "gnuplot").chmod(0o755)
+        done = self.tilesim("chart s.csv --format svg -o out", status=1,
+                            env={**os.environ, "PATH": str(self.dir)})
+        self.assertIn("no terminal", done.stderr)
+        self.assertEqual({path: path.read_bytes() for path in before}, before)

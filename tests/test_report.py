@@ -1,0 +1,76 @@
+"""The findings of `report`, on figures whose answers are plain to see."""
+import html
+import re
+
+from charts import ChartTest
+
+HEAD = ("game,rules,width,height,symbols,line,spawn,strategy,max_turns,games,censored,forfeits,"
+        "turns_floor,turns_mean,turns_ci_low,turns_ci_high\n")
+
+
+def row(size, strategy, mean, censored=0, half=1, forfeits=0):
+    figures = f"{mean},{mean - half},{mean + half}" if mean else ",,"
+    return (f"lines,standard,{size},{size},{round(2 * size / 3) + 1},{(size + 1) // 2},{size // 3},"
+            f"{strategy},1000,100,{censored},{forfeits},25,{figures}\n")
+
+
+class Findings(ChartTest):
+    def findings(self, *rows):
+        if rows:
+            (self.dir / "s.csv").write_text(HEAD + "".join(rows))
+        self.notes = self.without_gnuplot("report s.csv -o r.html", status=0).stderr
+        self.page = (self.dir / "r.html").read_text()
+        return {name: [html.unescape(text) for text in re.findall("<(?:p|li)>(.*)</", body)]
+                for name, body in re.findall('<article id="(.*?)">(.*?)</article', self.page, re.S)}
+
+    def test_each_finding(self):
+        found = self.findings(row(7, "weak", 1000, 100, 0), row(7, "strong", 1000, 100, 0),
+                              row(8, "weak", 400), row(8, "strong", 1000, 100, 0),
+                              row(9, "weak", 26), row(9, "strong", 130),
+                              row(10, "weak", 26), row(10, "strong", 27),
+                              row(11, "weak", None, forfeits=100), row(11, "strong", 60, 1))
+        self.assertEqual(found["endless"][1:], ["Every strategy: 7×7", "strong: 8×8"])
+        self.assertRegex(found["endless"][0], "In 3 of 10 .* Some games did in 1,")
+        self.assertEqual(found["hopeless"][1:], ["Every strategy: 10×10", "weak: 9×9"])
+        self.assertEqual(found["forfeits"][1:], ["weak: 11×11"])
+        self.assertEqual(found["skill"][1:], [
+            "9×9: strong lasts 5 times as long as weak (130 turns against 26)",
+            "8×8: strong lasts at least 2.5 times as long as weak (at least 1,000 turns against 400)"])
+        step = "8×8 → 9×9, and with it symbols 6 → 7, line 4 → 5, spawn 2 → 3"
+        self.assertEqual(found["cliffs"][1:], [
+            f"{step} (weak): from 400 turns to 26",
+            f"{step} (strong): from at least 1,000 turns to 130",
+            "9×9 → 10×10, and with it symbols 7 → 8 (strong): from 130 turns to 27"])
+
+    def test_chance_and_the_cap_make_no_finding(self):
+        found = self.findings(row(7, "a", 100, half=90), row(7, "b", 400, half=300),
+                              row(8, "a", 400, half=300), row(8, "b", 100, censored=5))
+        self.assertEqual([len(lines) for lines in found.values()], [1, 1, 1, 1])
+        self.assertIn("No step", found["cliffs"][0])
+
+    def test_klickety(self):
+        rows = self.sweep("--game klickety --size 8 --symbols 2,8 --strategy tabu")
+        self.assertEqual([row["cleared"] == "0" for row in rows], [False, True])
+        found = self.findings()
+        self.assertEqual(found["hopeless"][1:], ["tabu: colours 8"])
+        self.assertRegex(found["cliffs"][1], r"colours 2 → 8 \(tabu\): from .* cells left to")
+        self.assertNotIn("endless", found)
+
+    def test_the_command_and_the_lack_of_gnuplot_are_told(self):
+        self.sweep("--strategy random")
+        self.findings()
+        self.assertIn("<pre>tilesim sweep --games 20 --max-turns 100 --strategy random -o s.csv<",
+                      self.page)
+        self.assertIn("gnuplot-nox", self.page)
+        self.assertIn("gnuplot-nox", self.notes)
+        (self.dir / "s.run.json").unlink()
+        self.findings()
+        self.assertIn("It is not known", self.page)
+
+    def test_a_failure_leaves_files_as_they_were(self):
+        rows = self.sweep("--strategy random")
+        self.refused("report s.csv -o ./s.csv", saying=["overwrite"])
+        self.assertEqual(self.read_rows("s.csv"), rows)
+        (self.dir / "r.html").write_text("old")
+        self.refused("report s.run.json -o r.html", saying=["s.run.json"])
+        self.assertEqual((self.dir / "r.html").read_text(), "old")
