@@ -89,7 +89,8 @@ class Choice(ChartTest):
         means = [float(row["turns_mean"]) for row in rows]
         self.assertEqual([point[:2] for point in series["greedy"]],
                          list(zip((0, 0.2, 0.4), means[1:])))
-        self.assertEqual([point[:2] for point in series["random"]], [(0, means[0]), (0.4, means[0])])
+        self.assertEqual([point[:2] for point in series["random"]],
+                         [(0, means[0]), (0.4, means[0])])
 
     def test_survival_curves_follow_the_games(self):
         self.sweep("--strategy greedy --max-turns 40 --per-game g.csv")

@@ -97,6 +97,7 @@ class Reading(ChartTest):
                 (write(self.changed(2, turns_mean="1e999")), ":2:", "turns_mean"),
                 (write(self.changed(4, width="33")), ":4:", "width", "3..32"),
                 (write(self.changed(4, movement="fly")), ":4:", "path or free"),
+                (write(self.changed(4, rules="\x1b[1m\nx")), ":4:", "'?[1m?x'"),
                 (write(self.changed(4, game="klickety")), ":4:", "one game"),
                 (write(self.changed(2, censored="11")), ":2:", "censored"),
                 (write(self.changed(5, format_version="2")), ":5:", "format_version is 2"),

@@ -35,7 +35,8 @@ class Findings(ChartTest):
         self.assertEqual(found["forfeits"][1:], ["weak: 11×11"])
         self.assertEqual(found["skill"][1:], [
             "9×9: strong lasts 5 times as long as weak (130 turns against 26)",
-            "8×8: strong lasts at least 2.5 times as long as weak (at least 1,000 turns against 400)"])
+            "8×8: strong lasts at least 2.5 times as long as weak "
+            "(at least 1,000 turns against 400)"])
         step = "8×8 → 9×9, and with it symbols 6 → 7, line 4 → 5, spawn 2 → 3"
         self.assertEqual(found["cliffs"][1:], [
             f"{step} (weak): from 400 turns to 26",

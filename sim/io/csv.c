@@ -27,6 +27,9 @@ void csv_fail(Csv *csv, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
+    for (char *at = cause; *at; at++)
+        if (iscntrl((unsigned char)*at))
+            *at = '?';
     csv->failed = true;
     error_format(&csv->error, "%s:%zu: %s", csv->name, csv->line, cause);
 }

@@ -98,7 +98,7 @@ static void add_charts(Text *html, Pictures pictures)
 static void add_origin(Text *html, const Results *results)
 {
     text_add(html, "<section id=\"command\">\n<h2>The command</h2>\n");
-    if (results->command) {
+    if (results->command && *results->command) {
         add_element(html, "pre", results->command);
         text_add(html, "<p>Played by tilesim ");
         page_add_text(html, results->version);
