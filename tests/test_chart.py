@@ -127,6 +127,12 @@ class Choice(ChartTest):
         (self.dir / "s.summary.csv").unlink()
         self.assertEqual(set(self.scripts()), {"differences", "ratios"})
 
+    def test_a_side_that_never_dies_gives_a_bound(self):
+        self.tilesim("compare --size 5 --strategy random,bfs --games 20 --max-turns 300 -o s.csv")
+        pair, = self.read_rows("s.csv")
+        _, value, _, _, bound, _ = self.scripts()["ratios"].blocks[0][0]
+        self.assertEqual((value, bound), (float(pair["ratio_ci_high"]), -1))
+
     def test_a_comparison_of_rules(self):
         self.tilesim("compare --by preview --preview none,cells --size 9,10 --strategy greedy "
                      "--games 20 -o s.csv")

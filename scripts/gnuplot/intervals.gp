@@ -24,11 +24,12 @@ if (reference == reference) {
 
 within(x) = x < x_low ? x_low : x > x_high ? x_high : x
 only(wanted, x) = wanted ? x : NaN
-plot data using (only($4 > $3, within($3))):($1 + drop):(within($4) - within($3)):(0):(colours[int($6)]) \
+colour(number) = colours[int(number)]
+plot data using (only($4 > $3, within($3))):($1 + drop):(within($4) - within($3)):(0):(colour($6)) \
         with vectors heads size screen X(2.5), 90 fixed linecolor rgb variable linewidth 1.2, \
-    data using (only($5 == 0, $2)):($1 + drop):(colours[int($6)]) \
+    data using (only($5 == 0, $2)):($1 + drop):(colour($6)) \
         with points pointtype 7 pointsize marker_scale linecolor rgb variable, \
-    data using (only($5 == 1, $2)):($1 + drop) \
-        with points pointtype 9 pointsize 1.3 * marker_scale linecolor rgb "white", \
-    data using (only($5 == 1, $2)):($1 + drop):(colours[int($6)]) \
-        with points pointtype 8 pointsize 1.3 * marker_scale linecolor rgb variable
+    for [bound = -1:1:2] data using (only($5 == bound, $2)):($1 + drop) \
+        with points pointtype 10 - bound pointsize 1.3 * marker_scale linecolor rgb "white", \
+    for [bound = -1:1:2] data using (only($5 == bound, $2)):($1 + drop):(colour($6)) \
+        with points pointtype 9 - bound pointsize 1.3 * marker_scale linecolor rgb variable

@@ -65,6 +65,7 @@ if (named_points) {
 }
 
 set grid ytics back linetype 1 linecolor rgb grid_ink linewidth 0.5
+shade = keys > 3 ? 0.6 / keys : 0.2
 set multiplot
 do for [p = 1:panels] {
     eval place
@@ -93,7 +94,7 @@ do for [p = 1:panels] {
     to = panel_first[p + 1] - 1
     plot for [b = from:to] data index b - 1 \
             using 1:(only(look_of(b) == CURVE, within($3))):(within($4)) with filledcurves \
-            fillcolor rgb colour_of(b) fillstyle transparent solid 0.2 noborder, \
+            fillcolor rgb colour_of(b) fillstyle transparent solid shade noborder, \
         for [b = from:to] data index b - 1 using 1:(only(look_of(b) != POINTS, $2)) \
             with lines linestyle block_key[b], \
         for [b = from:to] data index b - 1 \

@@ -93,7 +93,7 @@ static void add_number_tick(Ticks *ticks, double value)
     Text words = {0};
     if (axis->share)
         words_add_share(&words, value, 6);
-    else if (axis->log || axis->high >= 10000)
+    else if (axis->log || fmax(axis->high, -axis->low) >= 10000)
         words_add_short(&words, value, 7);
     else
         text_printf(&words, "%s%.9g", value < 0 ? "−" : "", fabs(value));
@@ -148,7 +148,7 @@ static void add_level_ticks(Ticks *ticks, double length, bool across)
         }
     }
     if (slanted)
-        chart_set(ticks->chart, "x_slant", 3.4 * (double)longest);
+        chart_set(ticks->chart, "x_slant", 3 * (double)longest);
 }
 
 size_t axis_write(const Axis *axis, Chart *chart, char name, double length)

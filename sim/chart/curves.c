@@ -7,8 +7,8 @@
 /* A curve has about this many points at most. */
 enum { SURVIVAL_STEPS = 300, POOLS = 80 };
 
-/* Fewer turns or clears than this in a pool say more about chance than about the game. */
-enum { ENOUGH = 30 };
+/* Less than this says more about chance than about the game. */
+enum { ENOUGH_GAMES = 10, ENOUGH_CLEARS = 200 };
 
 typedef enum { SURVIVAL, FULLNESS, DEATH_RATE, LEGAL_MOVES, SPAWN_CLEARS, TOPICS } Topic;
 
@@ -59,28 +59,50 @@ static void pool_add(Pool *pool, const TurnSpan *span, Topic topic)
     pool->turn_sum += span->turns * (span->first + span->last) / 2;
 }
 
+/* A pool that is all of its curve is drawn level, over its turns. */
+static void add_pool(Plot *plot, const Pool *pool, Topic topic, double whole_curve_until)
+{
+    Estimate figure = topic == DEATH_RATE
+                          ? estimate_share(fmin(pool->hits, pool->trials), pool->trials)
+                          : axis_exact(pool->hits / pool->trials);
+    if (whole_curve_until > 0)
+        plot_point(plot, 1, figure, false);
+    plot_point(plot, fmax(1, fmax(whole_curve_until, pool->turn_sum / pool->turns)), figure, false);
+}
+
+/* The spans in which enough games are still going. */
+static const TurnSpan *end_of_spans(const Combo *combo)
+{
+    const TurnSpan *end = combo->spans + combo->span_count;
+    double fewest = fmin(ENOUGH_GAMES, combo->games / 2);
+    while (end > combo->spans + 1 && end[-1].turns < fewest * (end[-1].last - end[-1].first + 1))
+        end--;
+    return end;
+}
+
 /* Pools neighbouring turns, more of them as the game goes on. With no plot, only counts. */
 static size_t add_pooled(Plot *plot, const Combo *combo, Topic topic)
 {
+    const TurnSpan *end = end_of_spans(combo);
+    double start = 0, growth = pow(end[-1].last + 1, 1.0 / POOLS);
+    double enough = topic == SPAWN_CLEARS ? ENOUGH_CLEARS : combo->games / 2;
     size_t points = 0;
-    Pool pool = {0};
-    double start = 0, growth = pow(combo->spans[combo->span_count - 1].last + 1, 1.0 / POOLS);
-    double enough = topic == SPAWN_CLEARS ? ENOUGH : fmin(ENOUGH, combo->games);
-    for (const TurnSpan *span = combo->spans; span < combo->spans + combo->span_count; span++) {
+    Pool pool = {0}, held = {0};
+    for (const TurnSpan *span = combo->spans; span < end; span++) {
         pool_add(&pool, span, topic);
-        bool last = span + 1 == combo->spans + combo->span_count;
-        bool ready = pool.trials >= enough && (last || span->last + 1 >= start * growth);
-        if (pool.trials == 0 || pool.turns == 0 || !(ready || (last && points == 0)))
+        bool ready = span + 1 < end ? pool.trials >= enough && span->last + 1 >= start * growth
+                                    : points == 0 || pool.trials >= enough / 3;
+        if (!ready || pool.trials == 0 || pool.turns == 0)
             continue;
-        Estimate figure = topic == DEATH_RATE
-                              ? estimate_share(fmin(pool.hits, pool.trials), pool.trials)
-                              : axis_exact(pool.hits / pool.trials);
-        if (plot)
-            plot_point(plot, fmax(1, pool.turn_sum / pool.turns), figure, false);
+        if (plot && points > 0)
+            add_pool(plot, &held, topic, 0);
         points++;
+        held = pool;
         pool = (Pool){0};
         start = span->last + 1;
     }
+    if (plot && points > 0)
+        add_pool(plot, &held, topic, points == 1 ? start - 1 : 0);
     return points;
 }
 
@@ -112,8 +134,8 @@ static void add_notes(Chart *chart, Topic topic)
     if (topic == SURVIVAL || topic == DEATH_RATE)
         text_add(&chart->notes, "Bands are 95% intervals, turn by turn. ");
     if (topic != SURVIVAL)
-        text_add(&chart->notes,
-                 "Over the games still going. Late turns, and turns with little data, are pooled.");
+        text_add(&chart->notes, "Over the games still going, while ten or more are. Turns with "
+                                "little data are pooled.");
 }
 
 static void draw(Charts *charts, View *view, const Factor *series, Topic topic)
@@ -147,7 +169,7 @@ static void add_topic(Charts *charts, Topic topic)
     const Results *results = charts->results;
     const Factor *series = factors_series(results, NULL);
     View view = view_start(results, has_curve, (Metric)topic);
-    view_thin(&view, series, MOST_SERIES);
+    view_thin(&view, series, view_most_series(series));
     view_split(&view, factor_bit(results, series), MOST_PANELS);
     view_sort(&view, series, NULL);
     if (view.count > 0)

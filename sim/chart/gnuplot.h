@@ -3,8 +3,8 @@
 
 #include "sim/chart/chart.h"
 
-#define GNUPLOT_ADVICE                                                                       \
-    "install gnuplot 5.2 or later (Debian and Ubuntu: apt install gnuplot-nox; Fedora: dnf " \
+#define GNUPLOT_ADVICE                                                          \
+    "install gnuplot (Debian and Ubuntu: apt install gnuplot-nox; Fedora: dnf " \
     "install gnuplot)"
 
 typedef enum { GNUPLOT_DONE, GNUPLOT_MISSING, GNUPLOT_FAILED } Drawn;

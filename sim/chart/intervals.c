@@ -27,18 +27,20 @@ static void push_clipped(Chart *chart, const char *array, Text *text, size_t mos
     text_clear(text);
 }
 
-static void add_row(Forest *forest, Estimate figure, bool at_least, int colour)
+/* `bound` is 1 for "at least", -1 for "at most", else 0. */
+static void add_row(Forest *forest, Estimate figure, int bound, int colour)
 {
     Chart *chart = forest->chart;
     bool narrow = chart->width < CHART_WIDE;
     if (forest->count == 0)
-        text_add(&chart->data, "# row, value, low and high end, 1 if at least, colour\n");
+        text_add(&chart->data,
+                 "# row, value, low and high end, 1 if at least or -1 if at most, colour\n");
     push_clipped(chart, "row_name", &forest->name, narrow ? 56 : 48, &forest->longest_name);
     push_clipped(chart, "row_remark", &forest->remark, narrow ? 20 : 26, &forest->longest_remark);
     axis_see(&forest->axis, figure);
     double numbers[] = {
         (double)++forest->count,         figure.value, fmin(figure.low, figure.value),
-        fmax(figure.high, figure.value), at_least,     colour};
+        fmax(figure.high, figure.value), bound,        colour};
     chart_add_numbers(chart, numbers, COUNT_OF(numbers));
 }
 
@@ -132,30 +134,40 @@ void intervals_add_verdict(Text *text, const Results *results, const Gap *gap)
                 is_decided(gap) ? " wins" : "");
 }
 
+/* Where one side never died, only one end of the interval means anything. */
+static void add_gap_row(Forest *forest, const Gap *gap, bool ratios)
+{
+    Estimate figure = ratios ? gap->ratio : gap->difference;
+    int bound = 0;
+    if (isnan(figure.value) || (ratios && figure.value == 0)) {
+        bool has_low = ratios ? figure.low > 0 : !isnan(figure.low);
+        bound = has_low - !isnan(figure.high);
+        figure = axis_exact(bound > 0 ? figure.low : bound < 0 ? figure.high : NAN);
+    }
+    add_row(forest, figure, bound, is_decided(gap) ? 1 : PLOT_GREY);
+}
+
 static void add_gap_chart(Charts *charts, bool ratios)
 {
     const Results *results = charts->results;
     Chart *chart = charts_add(charts, "intervals", ratios ? "ratios" : "differences");
     text_printf(&chart->title, "%s of %s, pair by pair", ratios ? "Ratio" : "Difference",
                 metric_names[results->compared].axis);
-    Forest forest = {chart,
-                     .axis = {ratios ? "first ÷ second" : "first − second", .may_log = ratios}};
+    Forest forest = {chart, .axis = {ratios ? "first ÷ second" : "first − second",
+                                     .may_log = ratios, .eager_log = true}};
     uint32_t parts = intervals_gap_parts(results);
     for (const Gap *gap = results->gap; gap < results->gap + results->gap_count; gap++) {
         if (forest.count == MOST_ROWS)
             break;
         intervals_add_gap_name(&forest.name, results, gap, parts);
         intervals_add_verdict(&forest.remark, results, gap);
-        Estimate figure = ratios ? gap->ratio : gap->difference;
-        bool at_least = isnan(figure.value) && !isnan(figure.low) && isnan(figure.high);
-        figure.value = at_least ? figure.low : figure.value;
-        add_row(&forest, figure, at_least, is_decided(gap) ? 1 : PLOT_GREY);
+        add_gap_row(&forest, gap, ratios);
     }
     text_add(&chart->notes, "Bars are 95% intervals, corrected for the number of pairs. At the "
                             "dashed line the two are equal.");
     if (results->gaps_capped)
-        text_add(&chart->notes, " Where games reached the cap, turns per death are compared; a "
-                                "triangle is a lower bound.");
+        text_add(&chart->notes, " Where games reached the cap, turns per death are compared: △ is "
+                                "at least, ▽ at most.");
     finish(&forest, ratios, results->gap_count);
 }
 

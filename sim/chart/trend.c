@@ -106,7 +106,7 @@ static void draw(Charts *charts, Metric metric, const Factor *x, const Factor *s
     const MetricName *name = &metric_names[metric];
     Trend trend = {.view = view_start(results, view_has_figure, metric), metric, x, series};
     View *view = &trend.view;
-    view_thin(view, series, MOST_SERIES);
+    view_thin(view, series, view_most_series(series));
     view_split(view, used, MOST_PANELS);
     view_sort(view, series, x);
     if (view_has_line(view)) {

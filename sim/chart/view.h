@@ -5,6 +5,12 @@
 
 enum { MOST_PANELS = 12, MOST_SERIES = 16 };
 
+/* Shades of one ramp are harder to tell apart than colours. */
+static inline size_t view_most_series(const Factor *series)
+{
+    return series->ordered ? MOST_SERIES / 2 : MOST_SERIES;
+}
+
 typedef struct {
     const Combo *combo;
     size_t panel;
