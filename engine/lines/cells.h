@@ -6,9 +6,8 @@
 
 enum { WORDS = KERNEL_WIDTH, BITS = 64 * WORDS };
 
-/* Narrow sets must unroll fully to stay in registers; wide ones are smaller and no slower as
- * loops. */
-#define EACH_WORD(i) _Pragma("GCC unroll 5") for (int i = 0; (i) < WORDS; (i)++)
+/* Unrolled in full: as loops, wide sets are copied through memory at five times the cost. */
+#define EACH_WORD(i) _Pragma("GCC unroll 17") for (int i = 0; (i) < WORDS; (i)++)
 
 typedef struct {
     uint64_t word[WORDS];
@@ -101,9 +100,9 @@ static inline Cell cells_select(Cells set, int rank)
 {
     uint64_t word = set.word[0];
     int start = 0, rest = rank;
-    /* Masks, not branches: which word it is cannot be predicted. */
-    _Pragma("GCC unroll 5") for (int i = 1; i < WORDS; i++)
-    {
+/* Masks, not branches: which word it is cannot be predicted. */
+#pragma GCC unroll 17
+    for (int i = 1; i < WORDS; i++) {
         rank -= bits_count(set.word[i - 1]);
         int further = ~(rank >> 31);
         word ^= (word ^ set.word[i]) & (uint64_t)(int64_t)further;

@@ -188,7 +188,7 @@ static int path_cost(const Planner *planner, const Position *position, Move move
 
 static Move choose(const Position *position, Seat *seat)
 {
-    Move best = runs_longest(position, position->grid->line);
+    Move best = IN_KERNEL(runs_longest)(position, position->grid->line);
     if (best.from != NO_CELL)
         return best;
     Planner *planner = seat->state;

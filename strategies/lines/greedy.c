@@ -4,7 +4,7 @@
 static Move choose(const Position *position, Seat *seat)
 {
     (void)seat;
-    return runs_longest(position, 1);
+    return IN_KERNEL(runs_longest)(position, 1);
 }
 
 const Strategy IN_KERNEL(greedy) = {
