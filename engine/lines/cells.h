@@ -21,11 +21,17 @@ static inline uint64_t cells_bit(Cell cell, int i)
     return (uint64_t)(WORDS == 1 || cell >> 6 == i) << (cell & 63);
 }
 
-/* Adds an absent cell, or removes a present one. */
+/* Adds an absent cell, or removes a present one, in a set that lives in memory. */
+static inline void cells_flip_stored(Cells *set, Cell cell)
+{
+    set->word[WORDS == 1 ? 0 : (unsigned)cell >> 6] ^= UINT64_C(1) << (cell & 63);
+}
+
+/* The same, for a set that may stay in registers. */
 static inline void cells_flip(Cells *set, Cell cell)
 {
     if (WORDS > 2) {
-        set->word[cell >> 6] ^= UINT64_C(1) << (cell & 63);
+        cells_flip_stored(set, cell);
         return;
     }
     EACH_WORD (i)

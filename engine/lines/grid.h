@@ -127,7 +127,13 @@ static inline Cells grid_touching(const Grid *grid, Cells set, Cells region)
 ALWAYS_INLINE Fan grid_line_starts(const Grid *grid, const Cells *set)
 {
     Fan starts = fan_of(set);
-    for (int i = 0; i < grid->leaps; i++)
+    int i = 0;
+    /* Lines of five to eight take three leaps, and those are worth having without a loop. */
+    if (WORDS <= 3 && grid->leaps >= 3)
+#pragma GCC unroll 3
+        for (; i < 3; i++)
+            starts = fan_and(starts, fan_back(starts, &grid->leap[i]));
+    for (; i < grid->leaps; i++)
         starts = fan_and(starts, fan_back(starts, &grid->leap[i]));
     return starts;
 }

@@ -38,8 +38,8 @@ static inline Cells position_movable(const Position *position)
 
 ALWAYS_INLINE void position_put(Position *position, Cell cell, int symbol)
 {
-    cells_flip(&position->empty, cell);
-    cells_flip(&position->of[symbol], cell);
+    cells_flip_stored(&position->empty, cell);
+    cells_flip_stored(&position->of[symbol], cell);
     position->padded[MARGIN + cell] = (int8_t)symbol;
     position->outcome.left++;
 }
@@ -48,8 +48,8 @@ ALWAYS_INLINE void position_put(Position *position, Cell cell, int symbol)
 ALWAYS_INLINE int position_take(Position *position, Cell cell)
 {
     int symbol = position_symbol(position, cell);
-    cells_flip(&position->empty, cell);
-    cells_flip(&position->of[symbol], cell);
+    cells_flip_stored(&position->empty, cell);
+    cells_flip_stored(&position->of[symbol], cell);
     position->padded[MARGIN + cell] = EMPTY;
     position->outcome.left--;
     return symbol;
