@@ -136,3 +136,11 @@ uint64_t estimate_rank(uint64_t games, unsigned percent)
 {
     return (games * percent + 99) / 100;
 }
+
+double estimate_percentile(const Tally *tally, unsigned percent)
+{
+    Entry *deaths = tally_sorted(tally, BY_TURN_DEATHS);
+    double turns = estimate_ranked(deaths, estimate_rank(tally_counted(tally), percent));
+    free(deaths);
+    return turns;
+}

@@ -40,3 +40,6 @@ double estimate_ranked(const Entry *deaths, uint64_t rank);
 
 /* The nearest rank of a percentile among so many games. */
 uint64_t estimate_rank(uint64_t games, unsigned percent);
+
+/* Both in one, for a single percentile of turns. */
+double estimate_percentile(const Tally *tally, unsigned percent);

@@ -105,9 +105,7 @@ static void add_table_row(Text *table, const Result *result)
     table_add_figure(table, turns.value);
     text_add(table, "\t");
     table_add_figure(table, turns.high - turns.value);
-    Entry *deaths = tally_sorted(tally, BY_TURN_DEATHS);
-    double median = estimate_ranked(deaths, estimate_rank(games, 50));
-    free(deaths);
+    double median = estimate_percentile(tally, 50);
     text_add(table, isnan(median) ? "\t-" : "\t");
     text_add_real(table, median);
     text_add(table, "\t");

@@ -1,0 +1,27 @@
+/* What `tune` aims at: a range for the median of turns, or for the share of boards cleared. */
+#pragma once
+
+#include "sim/stats/tally.h"
+
+typedef struct {
+    bool cleared;
+    double low, high;
+} Target;
+
+extern const Flag target_flags[];
+
+bool target_read(Target *target, const Args *args, const Plan *plan, Error *error);
+
+/* Adds "a median of 100..200 turns". */
+void target_describe(const Target *target, Text *text);
+
+/* The median or the share; NaN when the median is at the cap, or every game was forfeited. */
+double target_value(const Target *target, const Tally *tally);
+
+/* 0 within the target, growing with the distance from it, and infinite for NaN. */
+double target_distance(const Target *target, double value);
+
+typedef enum { STANDING_OPEN, STANDING_IN, STANDING_OUT } Standing;
+
+/* What the games so far show beyond reasonable doubt. They may be capped just above the target. */
+Standing target_judge(const Target *target, const Tally *tally);
