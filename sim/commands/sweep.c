@@ -24,8 +24,8 @@ typedef struct {
     Job *jobs;
     Run run;
     Sink sink;
-    Text identity; /* of the sweep, and after `shared_size` bytes of this run of it */
-    size_t shared_size;
+    Text shared;       /* the identity of the sweep */
+    Text identity;     /* and of this run of it, with its shard and per-game file */
     char *resume_path; /* NULL when the outputs cannot be continued */
     bool saved;        /* the unfinished files are worth keeping */
     double started, earlier_seconds, next_save;
@@ -125,9 +125,7 @@ static bool start_afresh(Sweep *sweep, Error *error)
     if (sweep->sink.shard) {
         Text command = {0};
         add_whole_command(&command, sweep->args);
-        char *shared = memory_printf("%.*s", (int)sweep->shared_size, sweep->identity.bytes);
-        shard_write_start(&sweep->sink, sweep->part, shared, command.bytes);
-        free(shared);
+        shard_write_start(&sweep->sink, sweep->part, sweep->shared.bytes, command.bytes);
         text_free(&command);
     }
     return true;
@@ -185,10 +183,9 @@ static bool open_outputs(Sweep *sweep, Error *error)
     for (size_t i = 0; i < COUNT_OF(need_file); i++)
         if (args_value(sweep->args, need_file[i]) && !sink_can_resume(sink))
             return FAIL(error, "--%s needs -o FILE, and every output a regular file", need_file[i]);
-    identity_write(&sweep->identity, &sweep->plan, sink->explain);
-    sweep->shared_size = sweep->identity.size;
-    text_printf(&sweep->identity, "--shard=%.0f/%d\n--per-game=%s\n", (double)sweep->part.index,
-                sink->shard ? (int)sweep->part.count : 0,
+    identity_write(&sweep->shared, &sweep->plan, sink->explain);
+    text_printf(&sweep->identity, "%s--shard=%d/%d\n--per-game=%s\n", sweep->shared.bytes,
+                (int)sweep->part.index, sink->shard ? (int)sweep->part.count : 0,
                 sink->games_path ? sink->games_path : "none");
     bool ok = sweep->saved ? meet_earlier_run(sweep, error) : start_afresh(sweep, error);
     if (ok && !sink_can_resume(sink)) {
@@ -232,6 +229,12 @@ static int sweep_all(Sweep *sweep, Error *error)
         return forecast_print(&sweep->run, error) ? STATUS_DONE : STATUS_FAILED;
     if (!open_outputs(sweep, error))
         return STATUS_USAGE;
+    /* A job array that is submitted again plays only what it had left. */
+    if (sweep->sink.shard && !sweep->saved && args_value(sweep->args, "resume") &&
+        shard_is_finished(&sweep->sink, sweep->part, sweep->shared.bytes)) {
+        command_note("%s is already finished", sweep->sink.path);
+        return STATUS_DONE;
+    }
     if (play(sweep, error))
         return STATUS_DONE;
     if (sweep->saved)
@@ -248,6 +251,7 @@ static int run(const Args *args)
     int status = sweep_all(&sweep, &error);
     sink_close(&sweep.sink, sweep.saved);
     tally_free(&sweep.run.tally);
+    text_free(&sweep.shared);
     text_free(&sweep.identity);
     free(sweep.resume_path);
     free(sweep.jobs);

@@ -200,6 +200,12 @@ void output_discard(Output *output)
     output_leave(output);
 }
 
+bool output_is_empty(const Output *output)
+{
+    struct stat status;
+    return !output->file || (fstat(fileno(output->file), &status) == 0 && status.st_size == 0);
+}
+
 void output_leave(Output *output)
 {
     if (output->file && output->file != stdout)

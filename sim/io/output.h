@@ -44,6 +44,9 @@ bool output_commit(Output *output, Error *error);
 /* Closes it and removes PATH.partial. Harmless after output_commit. */
 void output_discard(Output *output);
 
+/* Whether nothing is in the file, from this run or an earlier one. */
+bool output_is_empty(const Output *output);
+
 /* Closes it and keeps PATH.partial. */
 void output_leave(Output *output);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "engine/memory.h"
+#include "sim/io/input.h"
 #include "sim/sweep/identity.h"
 #include "sim/sweep/record.h"
 
@@ -203,4 +204,34 @@ void shard_free_merged(Merged *merged)
     free(merged->tallies);
     free(merged->efforts);
     free(merged->precise);
+}
+
+static bool has_checksum(const char *path, uint64_t expected)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    Checksum checksum = {0};
+    char buffer[1 << 16];
+    for (size_t got; (got = fread(buffer, 1, sizeof buffer, file)) > 0;)
+        checksum_add(&checksum, buffer, got);
+    fclose(file);
+    return checksum_value(&checksum) == expected;
+}
+
+bool shard_is_finished(const Sink *sink, Part part, const char *identity)
+{
+    Text bytes = {0};
+    Merged merged = {0};
+    Shard shard;
+    Error error;
+    bool finished = input_read(sink->path, RECORD_LIMIT_MB, &bytes, &error) &&
+                    shard_merge(&merged, &bytes, sink->path, &shard, &error) &&
+                    strcmp(shard.identity, identity) == 0 && shard.part.index == part.index &&
+                    shard.part.count == part.count &&
+                    (!sink->games_path || (strcmp(shard.games_path, sink->games_path) == 0 &&
+                                           has_checksum(sink->games_path, shard.games_checksum)));
+    shard_free_merged(&merged);
+    text_free(&bytes);
+    return finished;
 }

@@ -48,3 +48,6 @@ typedef struct {
 /* Adds a shard, unless it is damaged or of another sweep than the first. */
 bool shard_merge(Merged *merged, const Text *bytes, const char *name, Shard *shard, Error *error);
 void shard_free_merged(Merged *merged);
+
+/* Whether the sink's file is this very shard, whole, with its per-game file if it has one. */
+bool shard_is_finished(const Sink *sink, Part part, const char *identity);

@@ -230,5 +230,5 @@ void sink_close(Sink *sink, bool keep)
         print_table(sink);
     text_free(&sink->table);
     for (int i = 0; i < SINK_FILES; i++)
-        (keep ? output_leave : output_discard)(&sink->file[i]);
+        (keep && !output_is_empty(&sink->file[i]) ? output_leave : output_discard)(&sink->file[i]);
 }

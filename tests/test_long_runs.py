@@ -1,0 +1,191 @@
+"""Interrupted and sharded sweeps end with the bytes of an unbroken one."""
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import time
+
+from cli import ROOT, TILESIM, CliTest
+
+FILES = ("s.csv", "s.survival.csv", "g.csv")
+OUTPUTS = "-o s.csv --per-game g.csv"
+ENDLESS = f"sweep --strategy random --size 5 --games 1G {OUTPUTS}"
+RELEASED = ROOT / "tests" / "released" / "1"
+
+
+class LongRun(CliTest):
+    def take(self, names=FILES):
+        """The finished files, which are then removed. Nothing unfinished may be left."""
+        self.assertEqual([n for n in os.listdir(self.dir) if n.endswith((".partial", ".resume"))], [])
+        found = [(self.dir / name).read_bytes() for name in names]
+        for name in names:
+            (self.dir / name).unlink()
+        return found
+
+    def start(self, words):
+        """Starts a sweep, and returns once it has saved progress anew or has ended."""
+        before = self.saved()
+        child = subprocess.Popen([TILESIM, *words.split()], cwd=self.dir, stderr=subprocess.PIPE,
+                                 text=True)
+        self.addCleanup(child.wait)
+        self.addCleanup(child.kill)
+        while child.poll() is None and self.saved() in (before, None):
+            time.sleep(0.005)
+        return child
+
+    def saved(self):
+        try:
+            return (self.dir / "s.csv.resume").read_bytes()
+        except FileNotFoundError:
+            return None
+
+    def interrupt(self, words):
+        child = self.start(words)
+        child.terminate()
+        child.communicate()
+
+
+class Resume(LongRun):
+    def test_kills_at_random_points_lose_nothing(self):
+        chance = random.Random(6)
+        sweep = ("sweep --size 5..10 --strategy random,greedy,bfs --max-turns 150 --precision 1% "
+                 f"--games 2k --resume {OUTPUTS}")
+        self.tilesim(sweep)
+        whole = self.take()
+        for stops, stop in enumerate([signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGTERM]):
+            child = self.start(f"{sweep} --threads {chance.randint(1, 3)}")
+            time.sleep(chance.uniform(0, 0.1))
+            child.send_signal(stop)
+            message = child.communicate()[1]
+            if (self.dir / "s.csv").exists():
+                self.assertGreater(stops, 0)
+                break
+            if stop != signal.SIGKILL:
+                self.assertEqual(child.returncode, 128 + stop)
+                self.assertIn("--resume", message)
+        else:
+            self.assertIn("resuming after", self.tilesim(sweep).stderr)
+        self.assertEqual(self.take(), whole)
+
+    def test_a_full_disk_loses_nothing(self):
+        sweep = f"sweep --size 9,7 --strategy bfs --max-turns 80 --games 3k --resume {OUTPUTS}"
+        self.tilesim(sweep)
+        whole = self.take()
+        (self.dir / "s.csv").write_text("precious")
+        room = len(whole[2]) * 9 // 10
+        done = self.tilesim(f"{sweep} --threads 1", status=1, preexec_fn=lambda: resource.setrlimit(
+            resource.RLIMIT_FSIZE, (room, room)))
+        self.assertIn("cannot write g.csv", done.stderr)
+        self.assertEqual((self.dir / "s.csv").read_text(), "precious")
+        self.assertFalse((self.dir / "g.csv").exists())
+        self.tilesim(sweep)
+        self.assertEqual(self.take(), whole)
+
+    def test_one_endless_game_does_not_delay_a_stop(self):
+        child = self.start("sweep --size 9,3 --strategy random --max-turns 1e9 --games 200k -o s.csv")
+        time.sleep(0.3)
+        child.send_signal(signal.SIGINT)
+        child.communicate(timeout=20)
+        self.assertEqual(child.returncode, 130)
+
+    def test_a_second_run_on_the_same_output_is_refused(self):
+        child = self.start(ENDLESS)
+        self.refused(f"{ENDLESS} --resume", saying=["s.csv is already being written"])
+        child.terminate()
+        self.assertIn("Progress is saved", child.communicate()[1])
+
+    def test_other_settings_are_refused_and_nothing_is_lost(self):
+        self.interrupt(ENDLESS)
+        before = {name: (self.dir / name).read_bytes() for name in os.listdir(self.dir)}
+        for change, reason in (("--seed 2", "--seed is 1, not 2"), ("--size 6", "the rules differ"),
+                               ("--strategy bfs", "the strategies differ"),
+                               ("--per-game h.csv", "--per-game is g.csv"), ("--explain", "--explain")):
+            self.refused(f"{ENDLESS} --resume {change}", saying=[reason, ENDLESS])
+        self.assertEqual({name: (self.dir / name).read_bytes() for name in os.listdir(self.dir)}, before)
+        self.refused("sweep --resume", saying=["-o FILE"])
+
+    def test_damage_is_never_trusted(self):
+        self.interrupt(ENDLESS)
+        for name in ("s.csv.resume", "g.csv.partial", "s.csv.partial"):
+            sound = (self.dir / name).read_bytes()
+            for damaged in (b"", sound[:-1], sound[:40] + bytes([sound[40] ^ 1]) + sound[41:]):
+                (self.dir / name).write_bytes(damaged)
+                self.refused(f"{ENDLESS} --resume", saying=[name, "damaged"])
+            (self.dir / name).write_bytes(sound)
+
+
+class Shards(LongRun):
+    def play(self, flags, parts):
+        for part in range(parts):
+            self.tilesim(f"sweep {flags} --shard {part}/{parts} -o {part}.shard --per-game {part}.csv")
+
+    def test_merged_shards_are_one_machines_bytes(self):
+        for flags, names in (
+                ("--size 4..7 --strategy random,greedy --games 101 --max-turns 90 --explain",
+                 (*FILES, "s.explain.csv")),
+                ("--size 5,6,9 --strategy random --precision 4%", FILES),
+                ("--game klickety --games 2", FILES),
+                ("--rules samegame --kde-game 1..4 --games 30", FILES)):
+            self.tilesim(f"sweep {flags} {OUTPUTS}")
+            whole = self.take(names)
+            self.play(flags, 3)
+            self.tilesim(f"merge 2.shard 0.shard 1.shard {OUTPUTS}")
+            self.assertEqual(self.take(names), whole, flags)
+
+    def test_shards_share_each_combination_evenly(self):
+        self.play("--size 3,9 --strategy random --games 10 --max-turns 5", 4)
+        for part in range(4):
+            widths = [row["width"] for row in self.read_rows(f"{part}.csv")]
+            self.assertLessEqual({widths.count("3"), widths.count("9")}, {2, 3})
+
+    def test_an_interrupted_shard_resumes(self):
+        flags = "sweep --size 9,7 --strategy bfs --max-turns 80 --games 3k"
+        self.interrupt(f"{flags} --shard 0/1 -o s.csv --threads 1")
+        self.tilesim(f"{flags} --shard 0/1 -o s.csv --resume")
+        self.assertEqual(self.tilesim("merge s.csv").stdout, self.tilesim(flags).stdout)
+        again = "--shard 0/1 -o s.csv --resume"
+        self.assertIn("already finished", self.tilesim(f"{flags} {again}").stderr)
+        self.assertIn("2 games in", self.tilesim(f"{flags} --games 1 {again}").stderr)
+
+    def test_merge_names_what_is_wrong(self):
+        self.play("--games 6", 3)
+        self.tilesim("sweep --games 6 --seed 2 --shard 2/3 -o other.shard")
+        self.tilesim("sweep --games 6 --shard 2/4 -o quarter.shard")
+        sound = (self.dir / "2.shard").read_bytes()
+        (self.dir / "cut.shard").write_bytes(sound[:-9])
+        (self.dir / "flipped.shard").write_bytes(sound[:-20] + bytes([sound[-20] ^ 4]) + sound[-19:])
+        for last, *saying in (("", "missing", "2/3"), ("1.shard", "1/3 is repeated"),
+                              ("cut.shard", "cut.shard is damaged"),
+                              ("flipped.shard", "flipped.shard is damaged"),
+                              ("other.shard", "other.shard", "--seed is 2, not 1"),
+                              ("quarter.shard", "quarter.shard", "one of 4"),
+                              ("0.csv", "0.csv is no shard"), ("none.shard", "cannot read none.shard")):
+            self.refused(f"merge 0.shard 1.shard {last} -o s.csv", saying=saying)
+        (self.dir / "1.csv").write_text((self.dir / "1.csv").read_text().replace("full", "fool"))
+        self.refused(f"merge 0.shard 1.shard 2.shard {OUTPUTS}", saying=["1.csv", "damaged"])
+        self.assertFalse((self.dir / "s.csv").exists())
+        self.refused("sweep --shard 3/3 -o x", saying=["--shard", "0 to N-1"])
+
+
+class Released(LongRun):
+    """Files of format version 1, as a release wrote them. They are never regenerated."""
+
+    SWEEP = "sweep --size 5,6 --strategy random --games 150k --max-turns 40"
+
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(RELEASED, self.dir, dirs_exist_ok=True)
+
+    def assert_as_released(self):
+        for row, released in zip(self.read_rows("s.csv"), self.read_rows("whole.csv"), strict=True):
+            self.assertLessEqual(released.items(), row.items())
+
+    def test_its_shards_merge(self):
+        self.tilesim("merge 0.shard 1.shard -o s.csv")
+        self.assert_as_released()
+
+    def test_its_run_resumes(self):
+        self.assertIn("resuming after", self.tilesim(f"{self.SWEEP} --resume -o s.csv").stderr)
+        self.assert_as_released()
