@@ -1,0 +1,47 @@
+/* Flags, lists, ranges and strategies. Each line of the input is one word of a command line. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/memory.h"
+#include "sim/sweep/shard.h"
+#include "sim/tune/target.h"
+
+/* Flags that open files or start programs are left out. */
+static const Flag own_flags[] = {
+    {"strategy", "A", "", 0},
+    {"shard", "I/N", "", 0},
+    {"output", "FILE", "", 'o'},
+    {"resume", NULL, "", 0},
+    {0},
+};
+
+static const Command command = {
+    .name = "fuzz",
+    FLAG_TABLES(own_flags, plan_games_flags, plan_seed_flags, plan_thread_flags, target_flags),
+    .rule_flags = true,
+};
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    char *line = memory_printf("%.*s", (int)size, (const char *)data), *rest = line;
+    char name[] = "fuzz", *words[64] = {name};
+    int count = 1;
+    bool opens_file = strstr(line, "weights") != NULL;
+    while (rest && count < 63)
+        words[count++] = strsep(&rest, "\n");
+    Args args;
+    Error error;
+    if (args_parse(&args, &command, count, words, &error) && !opens_file) {
+        Plan plan;
+        Part part;
+        Target target;
+        if (args_value(&args, "shard"))
+            shard_parse_part(args_value(&args, "shard"), &part, &error);
+        if (plan_make(&plan, &args, (PlanDefaults){0}, &error))
+            target_read(&target, &args, &plan, &error);
+        plan_free(&plan);
+    }
+    args_free(&args);
+    free(line);
+    return 0;
+}

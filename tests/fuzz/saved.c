@@ -1,0 +1,43 @@
+/* Shard and resume files. The checksum is mended first, or no input would get past it. */
+#include "sim/sweep/record.h"
+#include "sim/sweep/resume.h"
+#include "sim/sweep/shard.h"
+
+static void write_results(const Merged *merged)
+{
+    const Plan *plan = &merged->plan;
+    for (size_t i = 0; i < plan->count; i++) {
+        Text text = {0};
+        Result result = {plan, &plan->matches[i], .tally = &merged->tallies[i], .explained = true};
+        rows_add_summary(&(Row){.text = &text}, &result);
+        rows_write_survival(&text, false, &result);
+        rows_write_explain(&text, false, &result);
+        text_free(&text);
+    }
+}
+
+static void read_both_ways(const Text *bytes)
+{
+    Error error;
+    Checkpoint checkpoint;
+    resume_parse(bytes, "fuzz", &checkpoint, &error);
+    tally_free(&checkpoint.tally);
+    Merged merged = {0};
+    Shard shard;
+    for (int copies = 0; copies < 2 && shard_merge(&merged, bytes, "fuzz", &shard, &error);
+         copies++)
+        write_results(&merged);
+    shard_free_merged(&merged);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Text bytes = {0};
+    text_add_bytes(&bytes, data, size);
+    read_both_ways(&bytes);
+    bytes.size -= size < 8 ? size : 8;
+    record_end(&bytes, (Checksum){0});
+    read_both_ways(&bytes);
+    text_free(&bytes);
+    return 0;
+}
