@@ -52,10 +52,14 @@ int main(int argc, char **argv)
         text_free(&text);
         return STATUS_USAGE;
     }
-    if (strcmp(argv[1], "--version") == 0) {
+    if (strcmp(argv[1], "--version") == 0)
         text_add(&text, "tilesim " TILESIM_VERSION "\n");
+    else if (strcmp(argv[1], "--man-page") == 0)
+        help_man_page(&text);
+    else if (strcmp(argv[1], "--bash-completion") == 0)
+        help_bash_completion(&text);
+    if (text.size)
         return print(&text);
-    }
     bool help = !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help");
     if (help && argc == 2) {
         help_program(&text);

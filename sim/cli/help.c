@@ -79,6 +79,15 @@ static void add_flag(Text *text, const Flag *flag)
     text_printf(text, "%s\n", flag->help);
 }
 
+void help_flags(Text *text, const Command *command)
+{
+    Flag *flags = args_flags_of(command);
+    for (const Flag *flag = flags; flag->name; flag++)
+        if (flag->help)
+            add_flag(text, flag);
+    free(flags);
+}
+
 void help_command(Text *text, const Command *command)
 {
     text_printf(text, "Usage: tilesim %s %s%s[FLAGS]\n\n%s\n", command->name,
@@ -86,11 +95,7 @@ void help_command(Text *text, const Command *command)
                 command->about ? command->about : command->summary);
     add_examples(text, command->examples);
     text_add(text, "\nFlags:\n");
-    Flag *flags = args_flags_of(command);
-    for (const Flag *flag = flags; flag->name; flag++)
-        if (flag->help)
-            add_flag(text, flag);
-    free(flags);
+    help_flags(text, command);
     if (!command->rule_flags)
         return;
     for (const Game *const *game = registry_games; *game; game++) {

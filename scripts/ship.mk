@@ -1,0 +1,38 @@
+.PHONY: demo study install uninstall dist
+
+# Through the environment, so that a path with spaces or quotes stays one word.
+install uninstall: export INTO = $(DESTDIR)$(PREFIX)
+INSTALLED = bin/tilesim bin/tilesim-slurm include/tilesim.h share/man/man1/tilesim.1 \
+    share/bash-completion/completions/tilesim
+
+demo: $(BUILD)/tilesim
+	@TILESIM=$< scripts/demo.sh
+
+study: $(BUILD)/tilesim
+	@TILESIM=$< $(PYTHON) scripts/study.py
+
+$(BUILD)/tilesim.1: $(BUILD)/tilesim
+	$< --man-page > $@
+$(BUILD)/tilesim.bash: $(BUILD)/tilesim
+	$< --bash-completion > $@
+
+install: $(BUILD)/tilesim $(BUILD)/tilesim.1 $(BUILD)/tilesim.bash
+	install -D -m 755 $(BUILD)/tilesim "$$INTO/bin/tilesim"
+	install -D -m 755 scripts/slurm.sh "$$INTO/bin/tilesim-slurm"
+	install -D -m 644 strategies/tilesim.h "$$INTO/include/tilesim.h"
+	install -D -m 644 $(BUILD)/tilesim.1 "$$INTO/share/man/man1/tilesim.1"
+	install -D -m 644 $(BUILD)/tilesim.bash "$$INTO/share/bash-completion/completions/tilesim"
+	install -d "$$INTO/share/doc/tilesim"
+	cp -R README.md LICENSE docs "$$INTO/share/doc/tilesim"
+
+uninstall:
+	for file in $(INSTALLED); do rm -f "$$INTO/$$file"; done
+	rm -rf "$$INTO/share/doc/tilesim"
+
+# Needs no git, so an unpacked tarball can make another.
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/tilesim-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --numeric-owner \
+	    --exclude=__pycache__ --transform 's,^,tilesim-$(VERSION)/,' \
+	    engine strategies sim bench scripts tests docs Makefile README.md LICENSE \
+	    .ci .clang-format .clang-tidy .flake8 .gitignore
