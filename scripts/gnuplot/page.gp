@@ -1,5 +1,5 @@
 # Lays out the page, from the top: heading, about, key, a grid of panels, notes.
-# It leaves `place`, which sets up panel number p.
+# It leaves two pieces of script, place and dress, which set up and label panel number p.
 
 edge = 8
 gap = 12
