@@ -47,6 +47,16 @@ class Numbers(CliTest):
         printed = subprocess.check_output([Path(TILESIM).parent / "bench" / "signature"], text=True)
         self.assertEqual(printed, (ROOT / "bench" / "signature.txt").read_text())
 
+    def test_balanced_is_about_as_hard_at_every_size(self):
+        flags = "--strategy bfs --games 100 --max-turns 200"
+        classic, = self.rows(f"sweep {flags}")
+        done = self.tilesim(f"sweep --rules balanced --size 4..16 {flags}")
+        self.assertIn("not 4x4", done.stderr)
+        medians = [int(row["turns_median"]) for row in rows_of(done.stdout)]
+        self.assertEqual(len(medians), 12)
+        for median in medians:
+            self.assertLess(abs(math.log(median / int(classic["turns_median"]))), math.log(1.5))
+
     def test_formulas_follow_each_size_unless_set(self):
         def of(flags):
             return [tuple(int(row[name]) for name in RULE_COLUMNS[:4])

@@ -30,11 +30,39 @@ static const Param params[] = {
     {0},
 };
 
+static void set_if_unset(int *value, int formula)
+{
+    if (*value == RULE_UNSET)
+        *value = formula;
+}
+
+/* scripts/study.py found these; docs/balance.md says how. */
+static bool derive_balanced(int *value, Error *error)
+{
+    enum { SMALLEST = 5, LARGEST = 16 };
+    static const struct {
+        int symbols, line, spawn;
+    } by_size[LARGEST - SMALLEST + 1] = {
+        {11, 3, 1}, {10, 4, 1}, {10, 5, 1}, {9, 5, 2}, {7, 5, 3}, {9, 5, 3},
+        {7, 5, 4},  {7, 5, 4},  {6, 5, 5},  {5, 5, 6}, {8, 5, 5}, {6, 5, 6},
+    };
+    int size = value[RULE_WIDTH];
+    if (size != value[RULE_HEIGHT] || size < SMALLEST || size > LARGEST)
+        return FAIL(error, "--rules balanced is for square grids of --size %d..%d, not %dx%d",
+                    SMALLEST, LARGEST, size, value[RULE_HEIGHT]);
+    set_if_unset(&value[RULE_SYMBOLS], by_size[size - SMALLEST].symbols);
+    set_if_unset(&value[LINES_LINE], by_size[size - SMALLEST].line);
+    set_if_unset(&value[LINES_SPAWN], by_size[size - SMALLEST].spawn);
+    return true;
+}
+
 static const Preset presets[] = {
     {"standard", "the variable-size game, with paths", .values = NULL},
     {"freemove", "the variable-size game with no path-finding and one diagonal",
      PRESET_VALUES({LINES_MOVEMENT, MOVEMENT_FREE}, {LINES_DIRECTIONS, 3},
                    {LINES_CROSSING, CROSSING_FIRST})},
+    {"balanced", "sizes 5 to 16, each about as hard for bfs as the classic 9x9",
+     .derive = derive_balanced},
     {"lines98", "Lines 98",
      PRESET_VALUES({RULE_SYMBOLS, 7}, {LINES_LINE, 5}, {LINES_SPAWN, 3},
                    {LINES_PREVIEW, PREVIEW_CELLS}, {LINES_SPAWN_CHECK, CHECK_AFTER},
@@ -56,12 +84,6 @@ static const Preset presets[] = {
                    {LINES_SCORING, POINTS_GNOME})},
     {0},
 };
-
-static void set_if_unset(int *value, int formula)
-{
-    if (*value == RULE_UNSET)
-        *value = formula;
-}
 
 static bool check_fits(const int *value, int rule, int most, Error *error)
 {
