@@ -44,7 +44,10 @@ def kernel_cost(rules: str, size: int, strategy: str, seconds: float, more: str 
     """Nanoseconds a move on one thread, as the sweep's run file gives them."""
     games, costs = 2, []
     for _ in range(1 + REPEATS):
-        sweep(f"--rules {rules} --size {size} --strategy {strategy} --threads 1 --games {games} {more}")
+        sweep(
+            f"--rules {rules} --size {size} --strategy {strategy} --threads 1 --games"
+            f" {games} {more}"
+        )
         run = json.loads(SUMMARY.with_suffix(".run.json").read_text())
         with SUMMARY.open() as file:
             moves = float(next(csv.DictReader(file))["moves_mean"])
@@ -62,15 +65,22 @@ def plain_cost(rules: str, size: int, strategy: str, seconds: float) -> tuple[fl
 
 def headline() -> None:
     print("One thread, ns a move. bfs stands beside the plain engine's greedy.")
-    print(f"{'rules':10}{'strategy':10}{'tilesim':>9}{'baseline':>10}{'plain':>9}{'plain/tilesim':>15}")
-    cases = [(rules, 9, strategy) for rules in ("standard", "lines98")
-             for strategy in ("random", "greedy", "bfs")]
+    print(
+        f"{'rules':10}{'strategy':10}{'tilesim':>9}{'baseline':>10}{'plain':>9}{'plain/tilesim':>15}"
+    )
+    cases = [
+        (rules, 9, strategy)
+        for rules in ("standard", "lines98")
+        for strategy in ("random", "greedy", "bfs")
+    ]
     for rules, size, strategy in [*cases, ("samegame", 15, "random")]:
         cost = kernel_cost(rules, size, strategy, 0.3)
         baseline = kernel_cost(rules, size, strategy, 0.1, "--kernel baseline")
         plain, moves = plain_cost(rules, size, "random" if strategy == "random" else "greedy", 0.2)
         games = f"  {1e9 / cost / moves:,.0f} games a second" if rules == "samegame" else ""
-        print(f"{rules:10}{strategy:10}{cost:9.1f}{baseline:10.0f}{plain:9.0f}{plain / cost:15.1f}{games}")
+        print(
+            f"{rules:10}{strategy:10}{cost:9.1f}{baseline:10.0f}{plain:9.0f}{plain / cost:15.1f}{games}"
+        )
 
 
 def sizes() -> None:
@@ -98,11 +108,17 @@ def per_game() -> None:
     flags, rows = "--strategy random --games", f"--per-game {SUMMARY.with_name('games.csv')}"
     bare, kept = best_pair(f"{flags} 1M --threads 1", f"{flags} 1M --threads 1 {rows}")
     print(f"--per-game with random: {kept:.2f} s against {bare:.2f} s, {kept / bare - 1:+.0%}")
-    print(f"Ten million games with --per-game: {sweep(f'{flags} 10M --threads 2 {rows}')[1]:.0f} MB")
+    print(
+        f"Ten million games with --per-game: {sweep(f'{flags} 10M --threads 2 {rows}')[1]:.0f} MB"
+    )
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
-    "headline": headline, "sizes": sizes, "threads": threads, "per-game": per_game}
+    "headline": headline,
+    "sizes": sizes,
+    "threads": threads,
+    "per-game": per_game,
+}
 
 if __name__ == "__main__":
     print(f"{os.cpu_count()} processors, load {os.getloadavg()[0]:.1f}")

@@ -20,7 +20,7 @@ typedef struct {
 
 static inline bool param_accepts(const Param *param, double value)
 {
-    if (param->kind != PARAM_CHOICE)
+    if (!param->choices)
         return value >= param->min && value <= param->max;
     for (int i = 0; param->choices[i]; i++)
         if (value == i)

@@ -57,53 +57,91 @@ def having(rows: Iterable[Row], **fields: object) -> list[Row]:
 
 
 def formulas() -> None:
-    rows = [row for number, (players, amount) in enumerate(PLAYERS.items()) for row in run(
-        f"sweep --rules standard,freemove --size 3..16 --strategy {players} {amount} {CAP}",
-        f"formulas-{number}")]
+    rows = [
+        row
+        for number, (players, amount) in enumerate(PLAYERS.items())
+        for row in run(
+            f"sweep --rules standard,freemove --size 3..16 --strategy {players} {amount} {CAP}",
+            f"formulas-{number}",
+        )
+    ]
     chart("formulas", rows)
     names = ",".join(PLAYERS).split(",")
     lines = []
     for size in range(3, 17):
         own = having(rows, rules="standard", width=size)
-        lines.append([str(size), "/".join(own[0][name] for name in ("symbols", "line", "spawn")),
-                      own[0]["turns_floor"], *map(turns, own),
-                      *map(turns, having(rows, rules="freemove", width=size))])
-    table("Mean turns under the formulas: standard, then freemove",
-          ["size", "symbols/line/spawn", "floor", *names, *(f"free {name}" for name in names)], lines)
+        lines.append(
+            [
+                str(size),
+                "/".join(own[0][name] for name in ("symbols", "line", "spawn")),
+                own[0]["turns_floor"],
+                *map(turns, own),
+                *map(turns, having(rows, rules="freemove", width=size)),
+            ]
+        )
+    table(
+        "Mean turns under the formulas: standard, then freemove",
+        ["size", "symbols/line/spawn", "floor", *names, *(f"free {name}" for name in names)],
+        lines,
+    )
 
 
 def ratio(row: Row) -> str:
     if row["ratio"] and row["ratio_ci_high"]:
-        return f"{figure(row['ratio'])} ({figure(row['ratio_ci_low'])} to {figure(row['ratio_ci_high'])})"
+        return (
+            f"{figure(row['ratio'])} ({figure(row['ratio_ci_low'])} to"
+            f" {figure(row['ratio_ci_high'])})"
+        )
     return f"over {figure(row['ratio_ci_low'])}" if float(row["ratio_ci_low"] or 0) else "no death"
 
 
 def worth() -> None:
-    changes = {"no paths": ("movement", "free,path"), "the fourth direction": ("directions", "4,3"),
-               "a preview of symbols": ("preview", "symbols,none"),
-               "a preview of cells": ("preview", "cells,none")}
+    changes = {
+        "no paths": ("movement", "free,path"),
+        "the fourth direction": ("directions", "4,3"),
+        "a preview of symbols": ("preview", "symbols,none"),
+        "a preview of cells": ("preview", "cells,none"),
+    }
     lines = []
     for title, (flag, values) in changes.items():
-        rows = [row for players, games in ((BASELINES, "2k"), ("expert", "40")) for row in run(
-            f"compare --by {flag} --{flag} {values} --strategy {players} --games {games} {CAP}",
-            f"worth-{flag}-{values.split(',')[0]}-{games}")]
+        rows = [
+            row
+            for players, games in ((BASELINES, "2k"), ("expert", "40"))
+            for row in run(
+                f"compare --by {flag} --{flag} {values} --strategy {players} --games {games} {CAP}",
+                f"worth-{flag}-{values.split(',')[0]}-{games}",
+            )
+        ]
         lines.append([title, *map(ratio, rows)])
-    table("Turns per death at 9x9 with the rule, over those without it",
-          ["rule", *",".join(PLAYERS).split(",")], lines)
+    table(
+        "Turns per death at 9x9 with the rule, over those without it",
+        ["rule", *",".join(PLAYERS).split(",")],
+        lines,
+    )
 
 
 def balanced() -> None:
-    classic, = run("sweep --strategy bfs --games 4k", "classic")
+    (classic,) = run("sweep --strategy bfs --games 4k", "classic")
     median = int(classic["turns_median"])
-    found = run("tune --size 5..16 --symbols 4..12 --line 3..6 --spawn 1..8 --stronger none "
-                f"--target-turns {round(median / 1.25)}..{round(median * 1.25)} --games 200", "tune")
+    found = run(
+        (
+            "tune --size 5..16 --symbols 4..12 --line 3..6 --spawn 1..8 --stronger none "
+            f"--target-turns {round(median / 1.25)}..{round(median * 1.25)} --games 200"
+        ),
+        "tune",
+    )
 
     def unlikeness(row: Row) -> float:
         weights = {"turns_median": 3, "line": 3, "turns_floor": 1, "symbols": 1}
-        return sum(weight * abs(math.log(int(row[name]) / int(classic[name])))
-                   for name, weight in weights.items())
+        return sum(
+            weight * abs(math.log(int(row[name]) / int(classic[name])))
+            for name, weight in weights.items()
+        )
 
-    shipped = run(f"sweep --rules balanced --size 5..16 --strategy {BASELINES} --games 2k --seed 2", "balanced")
+    shipped = run(
+        f"sweep --rules balanced --size 5..16 --strategy {BASELINES} --games 2k --seed 2",
+        "balanced",
+    )
     chart("balanced", shipped)
     lines = []
     for size in range(5, 17):
@@ -111,25 +149,61 @@ def balanced() -> None:
         *others, bfs = having(shipped, width=size)
         rules = [chosen[name] for name in ("symbols", "line", "spawn")]
         same = rules == [bfs[name] for name in ("symbols", "line", "spawn")]
-        lines.append([str(size) + ("" if same else " (the preset differs)"), *rules,
-                      bfs["turns_floor"], *map(turns, others), turns(bfs), bfs["turns_median"],
-                      f"{int(bfs['turns_median']) / median:.2f}"])
-    table(f"Rules as hard for bfs as the classic game (median {median}, mean {turns(classic)})",
-          ["size", "symbols", "line", "spawn", "floor", *BASELINES.split(","), "its median",
-           "over the classic's"], lines)
+        lines.append(
+            [
+                str(size) + ("" if same else " (the preset differs)"),
+                *rules,
+                bfs["turns_floor"],
+                *map(turns, others),
+                turns(bfs),
+                bfs["turns_median"],
+                f"{int(bfs['turns_median']) / median:.2f}",
+            ]
+        )
+    table(
+        f"Rules as hard for bfs as the classic game (median {median}, mean {turns(classic)})",
+        [
+            "size",
+            "symbols",
+            "line",
+            "spawn",
+            "floor",
+            *BASELINES.split(","),
+            "its median",
+            "over the classic's",
+        ],
+        lines,
+    )
 
 
 def klickety() -> None:
-    rows = run("sweep --game klickety --size 4..16:2 --symbols 2..6 --strategy random,beam --games 100",
-               "klickety-sweep")
+    rows = run(
+        "sweep --game klickety --size 4..16:2 --symbols 2..6 --strategy random,beam --games 100",
+        "klickety-sweep",
+    )
     chart("klickety", rows)
-    table("Klickety boards that beam clears", ["size", *(f"{n} colours" for n in range(2, 7))],
-          ([str(size), *(f"{float(row['cleared']):.0%}" for row in having(rows, width=size, strategy="beam"))]
-           for size in range(4, 17, 2)))
+    table(
+        "Klickety boards that beam clears",
+        ["size", *(f"{n} colours" for n in range(2, 7))],
+        (
+            [
+                str(size),
+                *(
+                    f"{float(row['cleared']):.0%}"
+                    for row in having(rows, width=size, strategy="beam")
+                ),
+            ]
+            for size in range(4, 17, 2)
+        ),
+    )
 
 
 PARTS: dict[str, Callable[[], None]] = {
-    "formulas": formulas, "worth": worth, "balanced": balanced, "klickety": klickety}
+    "formulas": formulas,
+    "worth": worth,
+    "balanced": balanced,
+    "klickety": klickety,
+}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

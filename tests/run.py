@@ -17,13 +17,21 @@ def run(path):
     is_python = path.endswith(".py")
     command = [sys.executable, "-m", "unittest", "-v", path] if is_python else [path]
     started = time.monotonic()
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
-                          stderr=subprocess.STDOUT, text=True, errors="replace",
-                          env=dict(os.environ, PYTHONPATH=HERE, PYTHONDONTWRITEBYTECODE="1"))
+    done = subprocess.run(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+        env=dict(os.environ, PYTHONPATH=HERE, PYTHONDONTWRITEBYTECODE="1"),
+    )
     text = done.stdout
     if is_python:
         skipped = count(r"^(?:OK|FAILED) \(.*skipped=(\d+)", text)
-        failed = count(r"^FAILED \(.*failures=(\d+)", text) + count(r"^FAILED \(.*errors=(\d+)", text)
+        failed = count(r"^FAILED \(.*failures=(\d+)", text) + count(
+            r"^FAILED \(.*errors=(\d+)", text
+        )
         passed = max(0, count(r"^Ran (\d+) test", text) - skipped - failed)
     else:
         passed = count(r"^\[  PASSED  \] (\d+) test", text)
@@ -31,10 +39,21 @@ def run(path):
         skipped = count(r"^\[  SKIPPED \] (\d+) test", text)
     if done.returncode != 0 or passed + skipped == 0:
         failed = max(failed, 1)
-    report = text if failed else "".join(
-        f"     {line}\n" for line in text.splitlines() if re.search(r"\bskipped[ :]", line))
-    print(f"{'FAIL' if failed else 'ok  '} {path}: {passed} tests, "
-          f"{time.monotonic() - started:.1f} s\n{report}", end="", flush=True)
+    report = (
+        text
+        if failed
+        else "".join(
+            f"     {line}\n" for line in text.splitlines() if re.search(r"\bskipped[ :]", line)
+        )
+    )
+    print(
+        (
+            f"{'FAIL' if failed else 'ok  '} {path}: {passed} tests, "
+            f"{time.monotonic() - started:.1f} s\n{report}"
+        ),
+        end="",
+        flush=True,
+    )
     return passed, failed, skipped
 
 

@@ -18,7 +18,9 @@ RELEASED = ROOT / "tests" / "released" / "1"
 class LongRun(CliTest):
     def take(self, names=FILES):
         """The finished files, which are then removed. Nothing unfinished may be left."""
-        self.assertEqual([n for n in os.listdir(self.dir) if n.endswith((".partial", ".resume"))], [])
+        self.assertEqual(
+            [n for n in os.listdir(self.dir) if n.endswith((".partial", ".resume"))], []
+        )
         found = [(self.dir / name).read_bytes() for name in names]
         for name in names:
             (self.dir / name).unlink()
@@ -27,8 +29,9 @@ class LongRun(CliTest):
     def start(self, words):
         """Starts a sweep, and returns once it has saved progress anew or has ended."""
         before = self.saved()
-        child = subprocess.Popen([TILESIM, *words.split()], cwd=self.dir, stderr=subprocess.PIPE,
-                                 text=True)
+        child = subprocess.Popen(
+            [TILESIM, *words.split()], cwd=self.dir, stderr=subprocess.PIPE, text=True
+        )
         self.addCleanup(child.wait)
         self.addCleanup(child.kill)
         while child.poll() is None and self.saved() in (before, None):
@@ -50,11 +53,15 @@ class LongRun(CliTest):
 class Resume(LongRun):
     def test_kills_at_random_points_lose_nothing(self):
         chance = random.Random(6)
-        sweep = ("sweep --size 5..10 --strategy random,greedy,bfs --max-turns 150 --precision 1% "
-                 f"--games 2k --resume {OUTPUTS}")
+        sweep = (
+            "sweep --size 5..10 --strategy random,greedy,bfs --max-turns 150 --precision 1% "
+            f"--games 2k --resume {OUTPUTS}"
+        )
         self.tilesim(sweep)
         whole = self.take()
-        for stops, stop in enumerate([signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGTERM]):
+        for stops, stop in enumerate(
+            [signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGTERM]
+        ):
             child = self.start(f"{sweep} --threads {chance.randint(1, 3)}")
             time.sleep(chance.uniform(0, 0.1))
             child.send_signal(stop)
@@ -75,8 +82,11 @@ class Resume(LongRun):
         whole = self.take()
         (self.dir / "s.csv").write_text("precious")
         room = len(whole[2]) * 9 // 10
-        done = self.tilesim(f"{sweep} --threads 1", status=1, preexec_fn=lambda: resource.setrlimit(
-            resource.RLIMIT_FSIZE, (room, room)))
+        done = self.tilesim(
+            f"{sweep} --threads 1",
+            status=1,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        )
         self.assertIn("cannot write g.csv", done.stderr)
         self.assertEqual((self.dir / "s.csv").read_text(), "precious")
         self.assertFalse((self.dir / "g.csv").exists())
@@ -84,7 +94,9 @@ class Resume(LongRun):
         self.assertEqual(self.take(), whole)
 
     def test_one_endless_game_does_not_delay_a_stop(self):
-        child = self.start("sweep --size 9,3 --strategy random --max-turns 1e9 --games 200k -o s.csv")
+        child = self.start(
+            "sweep --size 9,3 --strategy random --max-turns 1e9 --games 200k -o s.csv"
+        )
         time.sleep(0.3)
         child.send_signal(signal.SIGINT)
         child.communicate(timeout=20)
@@ -99,11 +111,17 @@ class Resume(LongRun):
     def test_other_settings_are_refused_and_nothing_is_lost(self):
         self.interrupt(ENDLESS)
         before = {name: (self.dir / name).read_bytes() for name in os.listdir(self.dir)}
-        for change, reason in (("--seed 2", "--seed is 1, not 2"), ("--size 6", "the rules differ"),
-                               ("--strategy bfs", "the strategies differ"),
-                               ("--per-game h.csv", "--per-game is g.csv"), ("--explain", "--explain")):
+        for change, reason in (
+            ("--seed 2", "--seed is 1, not 2"),
+            ("--size 6", "the rules differ"),
+            ("--strategy bfs", "the strategies differ"),
+            ("--per-game h.csv", "--per-game is g.csv"),
+            ("--explain", "--explain"),
+        ):
             self.refused(f"{ENDLESS} --resume {change}", saying=[reason, ENDLESS])
-        self.assertEqual({name: (self.dir / name).read_bytes() for name in os.listdir(self.dir)}, before)
+        self.assertEqual(
+            {name: (self.dir / name).read_bytes() for name in os.listdir(self.dir)}, before
+        )
         self.refused("sweep --resume", saying=["-o FILE"])
 
     def test_damage_is_never_trusted(self):
@@ -119,15 +137,20 @@ class Resume(LongRun):
 class Shards(LongRun):
     def play(self, flags, parts):
         for part in range(parts):
-            self.tilesim(f"sweep {flags} --shard {part}/{parts} -o {part}.shard --per-game {part}.csv")
+            self.tilesim(
+                f"sweep {flags} --shard {part}/{parts} -o {part}.shard --per-game {part}.csv"
+            )
 
     def test_merged_shards_are_one_machines_bytes(self):
         for flags, names in (
-                ("--size 4..7 --strategy random,greedy --games 101 --max-turns 90 --explain",
-                 (*FILES, "s.explain.csv")),
-                ("--size 5,6,9 --strategy random --precision 4%", FILES),
-                ("--game klickety --games 2", FILES),
-                ("--rules samegame --kde-game 1..4 --games 30", FILES)):
+            (
+                "--size 4..7 --strategy random,greedy --games 101 --max-turns 90 --explain",
+                (*FILES, "s.explain.csv"),
+            ),
+            ("--size 5,6,9 --strategy random --precision 4%", FILES),
+            ("--game klickety --games 2", FILES),
+            ("--rules samegame --kde-game 1..4 --games 30", FILES),
+        ):
             self.tilesim(f"sweep {flags} {OUTPUTS}")
             whole = self.take(names)
             self.play(flags, 3)
@@ -155,13 +178,19 @@ class Shards(LongRun):
         self.tilesim("sweep --games 6 --shard 2/4 -o quarter.shard")
         sound = (self.dir / "2.shard").read_bytes()
         (self.dir / "cut.shard").write_bytes(sound[:-9])
-        (self.dir / "flipped.shard").write_bytes(sound[:-20] + bytes([sound[-20] ^ 4]) + sound[-19:])
-        for last, *saying in (("", "missing", "2/3"), ("1.shard", "1/3 is repeated"),
-                              ("cut.shard", "cut.shard is damaged"),
-                              ("flipped.shard", "flipped.shard is damaged"),
-                              ("other.shard", "other.shard", "--seed is 2, not 1"),
-                              ("quarter.shard", "quarter.shard", "one of 4"),
-                              ("0.csv", "0.csv is no shard"), ("none.shard", "cannot read none.shard")):
+        (self.dir / "flipped.shard").write_bytes(
+            sound[:-20] + bytes([sound[-20] ^ 4]) + sound[-19:]
+        )
+        for last, *saying in (
+            ("", "missing", "2/3"),
+            ("1.shard", "1/3 is repeated"),
+            ("cut.shard", "cut.shard is damaged"),
+            ("flipped.shard", "flipped.shard is damaged"),
+            ("other.shard", "other.shard", "--seed is 2, not 1"),
+            ("quarter.shard", "quarter.shard", "one of 4"),
+            ("0.csv", "0.csv is no shard"),
+            ("none.shard", "cannot read none.shard"),
+        ):
             self.refused(f"merge 0.shard 1.shard {last} -o s.csv", saying=saying)
         (self.dir / "1.csv").write_text((self.dir / "1.csv").read_text().replace("full", "fool"))
         self.refused(f"merge 0.shard 1.shard 2.shard {OUTPUTS}", saying=["1.csv", "damaged"])

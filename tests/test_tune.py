@@ -34,27 +34,41 @@ class Tune(CliTest):
         rows = self.rows(flags)
         self.assertEqual(rows, self.rows(f"{flags} --threads 1"))
         best = rows[0]
-        self.assertEqual((best["stronger"], best["on_target"], best["symbols"]), ("greedy", "yes", "4"))
+        self.assertEqual(
+            (best["stronger"], best["on_target"], best["symbols"]), ("greedy", "yes", "4")
+        )
         self.assertNotEqual(best["seed"], "1")
-        again, = self.rows(f"{best['command'].removeprefix('tilesim')} --seed {best['seed']} --games 200")
+        (again,) = self.rows(
+            f"{best['command'].removeprefix('tilesim')} --seed {best['seed']} --games 200"
+        )
         self.assertLess(again.items(), best.items())
-        self.assertAlmostEqual(float(best["luck"]), float(again["turns_sd"]) / float(again["turns_mean"]), 5)
+        self.assertAlmostEqual(
+            float(best["luck"]), float(again["turns_sd"]) / float(again["turns_mean"]), 5
+        )
 
     def test_with_no_winner_it_shows_the_nearest(self):
-        done = self.tilesim("tune --size 6..10 --strategy greedy --games 100 --target-turns 200 -o t.csv")
+        done = self.tilesim(
+            "tune --size 6..10 --strategy greedy --games 100 --target-turns 200 -o t.csv"
+        )
         self.assertIn("no rule set of 5", done.stderr)
         self.assertRegex(done.stdout, r"\n +1 .* --rules standard --size 7\n")
         self.assertEqual({row["on_target"] for row in self.read_rows("t.csv")}, {"no"})
 
     def test_klickety_aims_at_a_share_cleared(self):
-        rows = self.rows("tune --game klickety --size 8 --symbols 2..5 --strategy random "
-                         "--target-cleared 5..30% --games 300")
+        rows = self.rows(
+            "tune --game klickety --size 8 --symbols 2..5 --strategy random "
+            "--target-cleared 5..30% --games 300"
+        )
         self.assertEqual([row["symbols"] for row in rows], ["3"])
 
     def test_bad_targets(self):
-        for flags, saying in (("", "--target-turns"), ("--target-turns 9..5", "upward"),
-                              ("--target-turns 20000", "--max-turns"), ("--target-cleared 5%", "lines"),
-                              ("--game klickety --target-cleared 0.3", "30%"),
-                              ("--target-turns 50 --strategy random,bfs", "one strategy"),
-                              ("--target-turns 50 --stronger nobody", "--stronger")):
+        for flags, saying in (
+            ("", "--target-turns"),
+            ("--target-turns 9..5", "upward"),
+            ("--target-turns 20000", "--max-turns"),
+            ("--target-cleared 5%", "lines"),
+            ("--game klickety --target-cleared 0.3", "30%"),
+            ("--target-turns 50 --strategy random,bfs", "one strategy"),
+            ("--target-turns 50 --stronger nobody", "--stronger"),
+        ):
             self.refused(f"tune {flags}", saying=[saying])

@@ -7,6 +7,7 @@
 enum { WORDS = KERNEL_WIDTH, BITS = 64 * WORDS };
 
 /* Unrolled in full: as loops, wide sets are copied through memory at five times the cost. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name */
 #define EACH_WORD(i) _Pragma("GCC unroll 17") for (int i = 0; (i) < WORDS; (i)++)
 
 typedef struct {

@@ -18,6 +18,7 @@ enum { LANES = 1 };
 
 enum { PARTS = DIRECTIONS / LANES };
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name */
 #define EACH_PART(p) _Pragma("GCC unroll 4") for (int p = 0; (p) < PARTS; (p)++)
 
 typedef struct {

@@ -6,13 +6,15 @@ import time
 
 from cli import ROOT, TILESIM, CliTest
 
-AWKWARD = "=it's \"a\" `run`, $HOME <100%a>"
+AWKWARD = '=it\'s "a" `run`, $HOME <100%a>'
 
 
 class Cluster(CliTest):
     def call(self, *words):
         path = f"{os.path.dirname(TILESIM)}:{os.environ['PATH']}"
-        return subprocess.check_output(words, cwd=self.dir, text=True, env=dict(os.environ, PATH=path))
+        return subprocess.check_output(
+            words, cwd=self.dir, text=True, env=dict(os.environ, PATH=path)
+        )
 
     def wait_for(self, condition):
         deadline = time.monotonic() + 400
@@ -26,8 +28,15 @@ class Cluster(CliTest):
 
     def test_a_requeued_array_merges_to_one_machines_bytes(self):
         flags = "--size 9,10 --strategy random,bfs --games 24k"
-        said = self.call(ROOT / "scripts/slurm.sh", "--cpus-per-task=1", "3", f"{AWKWARD}.csv",
-                         *flags.split(), "--per-game", f"{AWKWARD} games.csv")
+        said = self.call(
+            ROOT / "scripts/slurm.sh",
+            "--cpus-per-task=1",
+            "3",
+            f"{AWKWARD}.csv",
+            *flags.split(),
+            "--per-game",
+            f"{AWKWARD} games.csv",
+        )
         task = re.search(r"job (\d+) plays", said).group(1) + "_0"
         shards = self.dir / f"{AWKWARD}.csv.shards"
         self.wait_for((shards / "0.shard.resume").exists)
@@ -37,8 +46,11 @@ class Cluster(CliTest):
         self.wait_for(lambda: not self.call("squeue", "-h"))
         self.assertIn("resuming after", (shards / "0.log").read_text())
         self.tilesim(f"sweep {flags} -o whole.csv --per-game games.csv")
-        self.assert_same((f"{AWKWARD}.csv", "whole.csv"), (f"{AWKWARD} games.csv", "games.csv"),
-                         (f"{AWKWARD}.survival.csv", "whole.survival.csv"))
+        self.assert_same(
+            (f"{AWKWARD}.csv", "whole.csv"),
+            (f"{AWKWARD} games.csv", "games.csv"),
+            (f"{AWKWARD}.survival.csv", "whole.survival.csv"),
+        )
 
     def test_the_manuals_gnu_parallel_line(self):
         manual = (ROOT / "docs/long-runs.md").read_text()
