@@ -8,15 +8,15 @@
 const MetricName metric_names[METRICS] = {
     [METRIC_TURNS] = {"turns_mean", "turns", "turns", "Game length", "mean turns", .grows = true},
     [METRIC_PER_DEATH] = {"turns_per_death", "turns_per_death", "per-death", "Turns per death",
-                          "turns per death"},
-    [METRIC_LEFT] = {"left_mean", "left", "left", "Cells left", "mean cells left"},
+                          .axis = "turns per death"},
+    [METRIC_LEFT] = {"left_mean", "left", "left", "Cells left", .axis = "mean cells left"},
     [METRIC_CLEARED] = {"cleared", "cleared", "cleared", "Boards cleared", "boards cleared",
                         .share = true},
     [METRIC_SCORE] = {"score_mean", "score", "score", "Score", "mean score", .grows = true},
     [METRIC_FULLNESS] = {"fullness_mean", "fullness", "fullness", "Fullness", "cells occupied",
                          .share = true},
     [METRIC_LEGAL_MOVES] = {"legal_moves_mean", "legal_moves", "legal-moves", "Legal moves",
-                            "mean legal moves"},
+                            .axis = "mean legal moves"},
     [METRIC_SPAWN_CLEARS] = {"spawn_clear_share", "spawn_clear_share", "spawn-clears",
                              "Clears made by spawns", "share of clears", .share = true},
 };

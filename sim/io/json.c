@@ -109,7 +109,7 @@ double json_number(Json *json)
 {
     char first = peek(json), *end = NULL;
     double value = first && strchr("-0123456789", first) ? strtod(json->at, &end) : NAN;
-    json->broken |= !isfinite(value) || end == json->at;
+    json->broken |= !end || end == json->at || !isfinite(value);
     if (json->broken)
         return NAN;
     json->at = end;
