@@ -19,10 +19,9 @@ class Choice(ChartTest):
             charts = self.scripts()
             self.assertEqual(set(charts), {"turns-by-size", "survival-curves"})
             chart = charts["turns-by-size"]
-            steps, name = {}, None
-            for own, at, value in zip(*map(chart.get, ("step_name", "step_at", "step_value"))):
-                name = own or name
-                steps.setdefault(name, []).append((at, value))
+            steps = {name: [] for name in chart["strip_name"]}
+            for strip, at, value in zip(*map(chart.get, ("step_strip", "step_at", "step_value"))):
+                steps[chart["strip_name"][int(strip) - 1]].append((at, value))
             self.assertEqual(steps["line"], [(5, 3), (6.5, 4), (8.5, 5)])
             self.assertEqual(steps["spawn"], [(5, 1), (5.5, 2), (8.5, 3)])
             self.assertEqual(set(steps), {"symbols", "line", "spawn"})
@@ -144,6 +143,15 @@ class Choice(ChartTest):
         chart = self.scripts()["strength-by-cost"]
         self.assertEqual(chart["y_label"], "turns per death")
         self.assertEqual(chart.series()["greedy"][0][1], float(row["turns_per_death"]))
+
+    def test_the_winners_of_tune_are_rows(self):
+        self.tilesim("tune --size 6..9 --symbols 4..8 --line 4,5 --strategy greedy "
+                     "--target-turns 40..70 --games 100 --max-turns 200 -o s.csv")
+        charts = self.scripts()
+        self.assertEqual(set(charts), {"turns-intervals"})
+        self.assertEqual(charts["turns-intervals"]["row_name"],
+                         ["{width}×{height}, symbols {symbols}, line {line}".format(**row)
+                          for row in self.read_rows("s.csv")])
 
     def test_what_does_not_fit_is_said(self):
         self.sweep("--size 6..11 --symbols 3..8 --line 3..5 --strategy random,greedy --games 1 "

@@ -17,6 +17,9 @@ set colorbox vertical user noborder size X(8), real(panel_height) / height \
 set label z_label at screen X(width - edge - 2), Y(panel_y(1) + panel_height / 2.) \
     center rotate by 90 textcolor rgb ink
 
+set object rectangle from graph 0, 0 to graph 1, 1 back \
+    fillcolor rgb 0xf3f3f3 fillstyle solid noborder
+
 only(wanted, y) = wanted ? y : NaN
 set multiplot
 do for [p = 1:panels] {

@@ -5,7 +5,8 @@ JOINED = 0; POINTS = 1; CURVE = 2; FLOOR = 3; CAP = 4
 
 do for [k = 1:keys] {
     look = key_look[k]
-    dash = look == FLOOR ? 11 : look == CAP ? 13 : look == CURVE ? dashes[(k - 1 + k / 9) % 4 + 1] : 1
+    dash = look == FLOOR ? 11 : look == CAP ? 13 \
+        : look == CURVE ? dashes[(k - 1 + k / 9) % 4 + 1] : 1
     set style line k linecolor rgb colours[key_colour[k]] linewidth (look >= FLOOR ? 0.8 : 1.2) \
         dashtype dash pointtype markers[(k - 1) % 6 + 1] \
         pointsize marker_scale * (look == POINTS ? 1.2 : 0.85) * ((k - 1) % 6 == 1 ? 0.85 : 1)
@@ -23,12 +24,13 @@ do for [k = 1:entries] {
     set label entry_text(k) at screen X(key_x[k] + 25), Y(key_y[k]) textcolor rgb ink
 }
 
-# Step s starts at step_at[s]. The first of a strip carries its name.
+# Step s starts at step_at[s]. The first of a strip reaches back to the edge.
 steps = 0
 if (exists("step_at")) { steps = |step_at| }
-step_from(s) = step_name[s] ne "" ? x_low : step_at[s]
-step_to(s) = s == steps ? x_high : step_name[s + 1] ne "" ? x_high : step_at[s + 1]
-step_y(s) = y0 - 10 * step_strip[s] + 3
+step_from(s) = step_first[s] ? x_low : step_at[s]
+step_to(s) = s == steps ? x_high : step_first[s + 1] ? x_high : step_at[s + 1]
+strip_y(strip) = y0 - 10 * strip + 3
+step_y(s) = strip_y(step_strip[s])
 
 look_of(b) = key_look[block_key[b]]
 colour_of(b) = colours[key_colour[block_key[b]]]
@@ -50,7 +52,8 @@ if (named_points) {
         name_x[k] = leftward ? across - 7 - length : across + 7
         name_y[k] = up
         do for [j = 1:k - 1] {
-            if (abs(name_y[k] - name_y[j]) < 9 && name_x[k] < name_x[j] + text_width(key_text[j], 8) + 14 \
+            if (abs(name_y[k] - name_y[j]) < 9 \
+                    && name_x[k] < name_x[j] + text_width(key_text[j], 8) + 14 \
                     && name_x[j] < name_x[k] + length + 14) {
                 name_y[k] = name_y[j] + (up < name_y[j] ? -9 : 9)
             }
@@ -70,19 +73,20 @@ set multiplot
 do for [p = 1:panels] {
     eval place
     eval dress
+    do for [i = 1:first_column * strips] {
+        set label strip_name[i] at screen X(x0 - 4), Y(strip_y(i)) right font face(7) \
+            textcolor rgb soft_ink
+    }
     do for [s = 1:steps] {
         if (step_panel[s] == p) {
             set object rectangle from first step_from(s), screen Y(step_y(s) - 4.5) \
                 to first step_to(s), screen Y(step_y(s) + 4.5) noclip \
                 fillcolor rgb (s % 2 ? 0xe2e2e2 : 0xf3f3f3) fillstyle solid noborder
             words = sprintf("%d", step_value[s])
-            if (panel_width * (step_to(s) - step_from(s)) > text_width(words, 7) * (x_high - x_low)) {
+            room = real(panel_width) * (step_to(s) - step_from(s)) / (x_high - x_low)
+            if (room > text_width(words, 7)) {
                 set label words at first (step_from(s) + step_to(s)) / 2., screen Y(step_y(s)) \
                     center font face(7) textcolor rgb ink
-            }
-            if (first_column) {
-                set label step_name[s] at screen X(x0 - 4), Y(step_y(s)) right font face(7) \
-                    textcolor rgb soft_ink
             }
             if (step_marked[s]) {
                 set arrow from first step_at[s], graph 0 to first step_at[s], graph 1 nohead back \
@@ -98,8 +102,10 @@ do for [p = 1:panels] {
         for [b = from:to] data index b - 1 using 1:(only(look_of(b) != POINTS, $2)) \
             with lines linestyle block_key[b], \
         for [b = from:to] data index b - 1 \
-            using 1:(only(look_of(b) <= POINTS && $4 > $3, within($3))):(0):(within($4) - within($3)) \
-            with vectors heads size screen X(1.8), 90 fixed linecolor rgb colour_of(b) linewidth 0.8, \
+            using 1:(only(look_of(b) <= POINTS && $4 > $3, within($3))) \
+                :(0):(within($4) - within($3)) \
+            with vectors heads size screen X(1.8), 90 fixed \
+            linecolor rgb colour_of(b) linewidth 0.8, \
         for [b = from:to] data index b - 1 using 1:(only(look_of(b) <= POINTS && $5 == 0, $2)) \
             with points linestyle block_key[b], \
         for [b = from:to] data index b - 1 using 1:(only($5 == 1, $2)) \

@@ -1,7 +1,6 @@
 #include "sim/chart/gnuplot.h"
 
 #include <errno.h>
-#include <omp.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -98,7 +97,8 @@ static bool finish(Job *job, const Chart *chart, Text *picture, Error *error)
 Drawn gnuplot_draw(const Charts *charts, const char *format, Text *pictures, Error *error)
 {
     Job jobs[MOST_JOBS] = {0};
-    size_t width = omp_get_num_procs() < MOST_JOBS ? (size_t)omp_get_num_procs() + 1 : MOST_JOBS;
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    size_t width = cores > 0 && cores < MOST_JOBS ? (size_t)cores + 1 : MOST_JOBS;
     Drawn drawn = GNUPLOT_DONE;
     for (size_t i = 0; i < charts->count + width; i++) {
         Job *job = &jobs[i % width];

@@ -79,7 +79,7 @@ static void add_notes(Chart *chart, const Heat *heat, const View *view)
     if (outlined)
         text_add(&chart->notes, "Outlined: the cells that the preset's own formula gives. ");
     if (capped)
-        text_add(&chart->notes, "≥: at least this much, since games reached the cap. ");
+        text_add(&chart->notes, "≥ means at least: games reached the cap. ");
     if (view->count < view->panels * heat->x->count * heat->y->count)
         text_add(&chart->notes, "Blank: no figure.");
     view_add_omitted(&chart->about, view);

@@ -6,8 +6,6 @@
 #include "sim/chart/kinds.h"
 #include "sim/chart/words.h"
 
-enum { MOST_ROWS = 48 };
-
 typedef struct {
     Chart *chart;
     Axis axis;
@@ -89,7 +87,7 @@ void intervals_add_combos(Charts *charts, Metric metric)
                      .axis = {name->axis, name->share, !name->share, .from_zero = true}};
     text_add(&forest.chart->title, plot_title(results, metric));
     double floor = results->combo->floor;
-    for (size_t i = 0; i < results->count && i < MOST_ROWS; i++) {
+    for (size_t i = 0; i < results->count && i < INTERVALS_MOST_ROWS; i++) {
         add_combo(&forest, results, &results->combo[i], metric);
         floor = results->combo[i].floor == floor ? floor : NAN;
     }
@@ -157,7 +155,7 @@ static void add_gap_chart(Charts *charts, bool ratios)
                                      .may_log = ratios, .eager_log = true}};
     uint32_t parts = intervals_gap_parts(results);
     for (const Gap *gap = results->gap; gap < results->gap + results->gap_count; gap++) {
-        if (forest.count == MOST_ROWS)
+        if (forest.count == INTERVALS_MOST_ROWS)
             break;
         intervals_add_gap_name(&forest.name, results, gap, parts);
         intervals_add_verdict(&forest.remark, results, gap);

@@ -14,6 +14,8 @@ void heat_add(Charts *charts, Metric metric, const Factor *x, const Factor *y);
 void curves_add_survival(Charts *charts);
 void curves_add_explained(Charts *charts);
 
+enum { INTERVALS_MOST_ROWS = 48 };
+
 /* A row with an interval for each combination, or for each pair of a comparison. */
 void intervals_add_combos(Charts *charts, Metric metric);
 void intervals_add_gaps(Charts *charts);

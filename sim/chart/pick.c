@@ -24,6 +24,15 @@ static void add_maps(Charts *charts, Metric metric)
             first = factor;
 }
 
+/* A few rows picked from a large grid, as the winners of `tune` are, make no lines or maps. */
+static bool is_scattered(const Results *results)
+{
+    double grid = 1;
+    for (size_t i = 0; i < results->factor_count; i++)
+        grid *= (double)results->factor[i].count;
+    return results->count <= INTERVALS_MOST_ROWS && 2 * (double)results->count < grid;
+}
+
 static void add_metric(Charts *charts, Metric metric)
 {
     const Results *results = charts->results;
@@ -31,6 +40,10 @@ static void add_metric(Charts *charts, Metric metric)
     bool outcome = is_outcome(results, metric), has_ordered = false;
     for (const Factor *factor = results->factor; factor < factors_strategy(results); factor++)
         has_ordered |= factor->ordered;
+    if (outcome && is_scattered(results)) {
+        intervals_add_combos(charts, metric);
+        return;
+    }
     /* Presets side by side are better seen as the panels of another chart. */
     for (const Factor *factor = results->factor; factor < factors_strategy(results); factor++)
         if (factor->rule >= 0 || (factor->rule == FACTOR_PRESET && !has_ordered))

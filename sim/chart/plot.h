@@ -16,8 +16,8 @@ typedef struct {
     size_t panels, blocks, series;
     const void *known[MOST_SERIES + 2]; /* what each series stands for */
     bool at_least;                      /* some point is a lower bound */
-    uint32_t stepping;                  /* the rules whose steps are marked by upright lines */
-    int strips;                         /* rows of derived values above each panel */
+    int strip_of[MAX_RULES];
+    int strips; /* rows of derived values above each panel */
 } Plot;
 
 /* Sets the grid of panels that all scripts share. Returns the width of one. */

@@ -23,10 +23,20 @@ static bool find_values(const View *view, const Factor *x, size_t from, size_t t
     return steps;
 }
 
-static void add_strip(Plot *plot, const Game *game, const Factor *x, int rule, int strip,
-                      const int *value)
+/* A rule has the same strip in every panel. They count from 1, upwards. */
+static int strip_of(Plot *plot, const Game *game, int rule)
+{
+    if (plot->strip_of[rule] == 0) {
+        plot->strip_of[rule] = ++plot->strips;
+        chart_push_text(plot->chart, "strip_name", factors_rule_word(game, rule));
+    }
+    return plot->strip_of[rule];
+}
+
+static void add_strip(Plot *plot, const Game *game, const Factor *x, int rule, const int *value)
 {
     Chart *chart = plot->chart;
+    int strip = strip_of(plot, game, rule);
     size_t before = x->count;
     for (size_t level = 0; level < x->count; level++) {
         if (value[level] == UNSEEN)
@@ -37,8 +47,7 @@ static void add_strip(Plot *plot, const Game *game, const Factor *x, int rule, i
             chart_push(chart, "step_strip", strip);
             chart_push(chart, "step_value", value[level]);
             chart_push(chart, "step_marked", rule >= RULE_OWN && !first);
-            plot->stepping |= (uint32_t)(rule >= RULE_OWN) << rule;
-            chart_push_text(chart, "step_name", first ? factors_rule_word(game, rule) : "");
+            chart_push(chart, "step_first", first);
             chart_push(chart, "step_at",
                        first ? x->level->value
                              : (x->level[before].value + x->level[level].value) / 2);
@@ -50,12 +59,11 @@ static void add_strip(Plot *plot, const Game *game, const Factor *x, int rule, i
 void steps_add(Plot *plot, const View *view, const Factor *x, size_t from, size_t to)
 {
     const Game *game = view->results->game;
-    int *value = memory_new(x->count, sizeof *value), strips = 0;
+    int *value = memory_new(x->count, sizeof *value);
     for (int rule = MAX_RULES - 1; rule >= RULE_SYMBOLS; rule--)
         if (view->results->derived >> rule & 1 && factors_has_formula(game, rule) &&
             find_values(view, x, from, to, rule, value))
-            add_strip(plot, game, x, rule, ++strips, value);
-    plot->strips = strips > plot->strips ? strips : plot->strips;
+            add_strip(plot, game, x, rule, value);
     free(value);
 }
 
@@ -65,8 +73,8 @@ void steps_add_note(Text *notes, const Plot *plot, const Game *game)
     if (plot->strips == 0)
         return;
     text_add(notes, " The strips give the derived rules");
-    for (int rule = 0; rule < MAX_RULES; rule++)
-        if (plot->stepping >> rule & 1) {
+    for (int rule = RULE_OWN; rule < MAX_RULES; rule++)
+        if (plot->strip_of[rule]) {
             text_printf(notes, "%s%s", lead, factors_rule_word(game, rule));
             lead = " and ";
         }
