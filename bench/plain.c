@@ -37,13 +37,13 @@ int main(int argc, char **argv)
         return 2;
     }
     bool greedy = strcmp(argv[3], "greedy") == 0;
-    double moves = 0, started = clock_seconds(), deadline = started + strtod(argv[4], NULL);
+    double moves = 0, started = clock_thread_seconds(), deadline = started + strtod(argv[4], NULL);
     uint64_t games = 0;
     do
         moves += (double)(*game == &lines_game ? play_lines(&rules, greedy, games)
                                                : plain_klickety_random_game(&rules, 1, games))
                      .moves;
-    while (++games, clock_seconds() < deadline);
-    printf("%.1f %.2f\n", 1e9 * (clock_seconds() - started) / moves, moves / (double)games);
+    while (++games, clock_thread_seconds() < deadline);
+    printf("%.1f %.2f\n", 1e9 * (clock_thread_seconds() - started) / moves, moves / (double)games);
     return 0;
 }

@@ -16,7 +16,7 @@ from pathlib import Path
 BUILD = Path(sys.argv[1]).resolve()
 SCRATCH = tempfile.TemporaryDirectory()
 SUMMARY = Path(SCRATCH.name) / "bench.csv"
-DEMO = "--rules standard,freemove --size 5..16 --precision 3% --games 4k --max-turns 2000"
+DEMO = "--rules standard,freemove --size 3..16 --precision 3% --games 4k --max-turns 2000"
 REPEATS = 3
 
 
@@ -65,9 +65,7 @@ def plain_cost(rules: str, size: int, strategy: str, seconds: float) -> tuple[fl
 
 def headline() -> None:
     print("One thread, ns a move. bfs stands beside the plain engine's greedy.")
-    print(
-        f"{'rules':10}{'strategy':10}{'tilesim':>9}{'baseline':>10}{'plain':>9}{'plain/tilesim':>15}"
-    )
+    print("rules     strategy    tilesim  baseline    plain  plain/tilesim")
     cases = [
         (rules, 9, strategy)
         for rules in ("standard", "lines98")
@@ -79,7 +77,8 @@ def headline() -> None:
         plain, moves = plain_cost(rules, size, "random" if strategy == "random" else "greedy", 0.2)
         games = f"  {1e9 / cost / moves:,.0f} games a second" if rules == "samegame" else ""
         print(
-            f"{rules:10}{strategy:10}{cost:9.1f}{baseline:10.0f}{plain:9.0f}{plain / cost:15.1f}{games}"
+            f"{rules:10}{strategy:10}{cost:9.1f}{baseline:10.0f}{plain:9.0f}"
+            f"{plain / cost:15.1f}{games}"
         )
 
 

@@ -62,13 +62,16 @@ bool worker_play(Worker *worker, const Run *run, Block *block, Error *error)
     const Job *job = &run->jobs[block->job];
     if (run->keep_outcomes)
         block->outcomes = memory_new(block->count, sizeof *block->outcomes);
-    double started = 0;
+    /* Processor time is proof against a busy machine, but a bot or plug-in may work elsewhere. */
+    double (*clock)(void) =
+        job->match->contender->strategy->data ? clock_seconds : clock_thread_seconds;
+    double started = clock();
     for (uint64_t i = 0; i < block->count; i++) {
         uint64_t index = job->first + (block->start + i) * job->step;
         if ((i == 0 || run->plan->board_count) && !prepare(worker, run, job, index, error))
             return false;
         if (i == 0)
-            started = clock_seconds();
+            started = clock();
         Outcome outcome = run->explain ? play_explained(worker, job->seed, index, &block->tally)
                                        : player_play_game(worker->player, job->seed, index,
                                                           worker->deal.cells, NULL);
@@ -76,7 +79,7 @@ bool worker_play(Worker *worker, const Run *run, Block *block, Error *error)
             break;
         record(worker, run, block, index, &outcome);
     }
-    block->seconds = clock_seconds() - started;
+    block->seconds = clock() - started;
     return true;
 }
 
