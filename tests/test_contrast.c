@@ -126,6 +126,26 @@ TEST(intervals_cover_the_truth_and_agree_with_verdicts)
     }
 }
 
+/* b plays a's very game but on one seed in 50, where it dies at once. A third of the samples have
+ * no such seed, and must not take its loss of 2% for nothing. */
+TEST(a_rare_difference_is_not_called_equivalent)
+{
+    enum { RUNS = 200, GAMES = 48 };
+    const uint32_t caps[] = {1000000, 2000};
+    Judge judge = {1, .lifetimes = true, .margin = 0.01, .relative = true};
+    Rng rng = rng_stream(2, 0, 0);
+    for (int run = 0; run < RUNS; run++) {
+        double a[GAMES], b[GAMES];
+        for (int game = 0; game < GAMES; game++) {
+            a[game] = ceil(-1000 * log1p(-rng_unit(&rng)));
+            b[game] = rng_below(&rng, 50) ? a[game] : 1;
+        }
+        Contrast found = contrast_of_turns(a, b, GAMES, caps[run % 2], judge);
+        assert_one_story(&found);
+        assert_true(found.ratio.high > 1.02);
+    }
+}
+
 typedef struct {
     int called_different; /* runs in which any pair was */
     int won_by_a, with_capped_games;
@@ -235,6 +255,7 @@ int main(void)
         cmocka_unit_test(few_deaths_are_counted_exactly),
         cmocka_unit_test(log_rank_matches_a_worked_example),
         cmocka_unit_test(intervals_cover_the_truth_and_agree_with_verdicts),
+        cmocka_unit_test(a_rare_difference_is_not_called_equivalent),
         cmocka_unit_test(copies_are_rarely_called_different),
         cmocka_unit_test(nor_when_games_are_capped),
         cmocka_unit_test(nor_under_repeated_looks),

@@ -11,6 +11,17 @@
  * that two or three equal games prove nothing. */
 #define LEAST_SCATTER 0.5
 
+/* About how many of a sample's seeds may part ways on average, while none of this one's does. */
+#define UNSEEN_PARTINGS 4
+
+/* Two players that mostly play the very same game differ through rare seeds, which a sample may
+ * lack. So the scatter of the differences is taken to be at least what a few such seeds would add.
+ * `apart` is that scatter if the two sides had nothing in common. */
+static double unseen_scatter(const Paired *paired, const Scatter *scatter, double apart)
+{
+    return apart * fmin(1, UNSEEN_PARTINGS / scatter->degrees) * paired->ties / paired->games;
+}
+
 static double tail_of(const Judge *judge)
 {
     return 0.025 / judge->tests;
@@ -45,11 +56,12 @@ static void contrast_means(Contrast *contrast, const Paired *paired, const Scatt
         return;
     double aa = scatter->of[VALUE_A][VALUE_A], bb = scatter->of[VALUE_B][VALUE_B];
     double ab = scatter->of[VALUE_A][VALUE_B];
-    double missing = fmax(0, LEAST_SCATTER - (aa + bb - 2 * ab));
+    double least = fmax(LEAST_SCATTER, unseen_scatter(paired, scatter, aa + bb));
+    double missing = fmax(0, least - (aa + bb - 2 * ab));
     aa += missing / 2;
     bb += missing / 2;
     double scale = 1 / (scatter->degrees * paired->games);
-    double error = sqrt(fmax(LEAST_SCATTER, aa + bb - 2 * ab) * scale);
+    double error = sqrt(fmax(least, aa + bb - 2 * ab) * scale);
     double critical = student_critical(tail_of(judge), scatter->degrees);
     scale *= critical * critical;
     contrast->difference = (Estimate){a - b, a - b - critical * error, a - b + critical * error};
@@ -64,10 +76,15 @@ static void ratio_of_many_deaths(Contrast *contrast, const Paired *paired, const
     const double *total = paired->total;
     const double weight[PAIRED_TERMS] = {1 / total[VALUE_A], -1 / total[VALUE_B],
                                          -1 / total[ENDED_A], 1 / total[ENDED_B]};
-    double squares = 0;
+    const bool of_b[PAIRED_TERMS] = {[VALUE_B] = true, [ENDED_B] = true};
+    double squares = 0, apart = 0;
     for (int i = 0; i < PAIRED_TERMS; i++)
-        for (int j = 0; j < PAIRED_TERMS; j++)
-            squares += weight[i] * weight[j] * scatter->of[i][j];
+        for (int j = 0; j < PAIRED_TERMS; j++) {
+            double term = weight[i] * weight[j] * scatter->of[i][j];
+            squares += term;
+            apart += of_b[i] == of_b[j] ? term : 0;
+        }
+    squares = fmax(squares, unseen_scatter(paired, scatter, apart));
     squares = fmax(squares, LEAST_SCATTER * weight[VALUE_A] * weight[VALUE_A]);
     double error = sqrt(squares * paired->games / scatter->degrees);
     double ratio = contrast->a / contrast->b;
