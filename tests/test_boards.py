@@ -154,6 +154,14 @@ class BoardTest(CliTest):
         self.refused("sweep --kde-game 4294967296", saying=["--kde-game", "0..4294967295"])
         self.refused("sweep --board missing", saying=["missing", "No such file"])
 
+    def test_no_output_replaces_an_input(self):
+        self.save(CLEAN)
+        (self.dir / "link").symlink_to("b")
+        for words in ("play --board b -o b", "sweep --board b --per-game ./b",
+                      "compare --board 2x1:1,1 --board b -o link", "replay --moves b -o b"):
+            self.refused(words, saying=["would overwrite"])
+        self.assertEqual((self.dir / "b").read_text(), CLEAN)
+
     def test_sweep_plays_boards_in_turn_and_names_them(self):
         self.save("00\n11\n\nAAA\n", "a,b.txt")
         self.save(CLEAN)

@@ -7,6 +7,7 @@
 
 #include "engine/memory.h"
 #include "sim/cli/parse.h"
+#include "sim/io/input.h"
 #include "strategies/registry.h"
 
 enum { MOST_FLAGS = 128, FIRST_CODE = 256 };
@@ -101,6 +102,24 @@ static bool read_words(Args *args, const Flag *flags, int argc, char **argv, Err
     return true;
 }
 
+/* A slip of the hand must not replace the user's boards or moves with results. */
+static bool check_inputs_survive(const Args *args, Error *error)
+{
+    static const char *const inputs[] = {"board", "moves", "plugin"};
+    static const char *const outputs[] = {"output", "per-game"};
+    for (size_t out = 0; out < COUNT_OF(outputs); out++) {
+        const char *target = args_value(args, outputs[out]);
+        for (size_t in = 0; target && in < COUNT_OF(inputs); in++) {
+            size_t at = 0;
+            for (const char *path; (path = args_next(args, inputs[in], &at));)
+                if (input_is_replaced_by(path, target))
+                    return FAIL(error, "--%s %.400s would overwrite the file of --%s", outputs[out],
+                                target, inputs[in]);
+        }
+    }
+    return true;
+}
+
 bool args_parse(Args *args, const Command *command, int argc, char **argv, Error *error)
 {
     Text line = {0};
@@ -122,7 +141,7 @@ bool args_parse(Args *args, const Command *command, int argc, char **argv, Error
     if (ok && args->operand_count > 0 && !command->operands)
         return FAIL(error, "%s takes only flags, and '%.80s' is none; a list has no spaces: 5,7,9",
                     command->name, args->operands[0]);
-    return ok;
+    return ok && check_inputs_survive(args, error);
 }
 
 void args_free(Args *args)

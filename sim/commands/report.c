@@ -1,10 +1,10 @@
 /* tilesim report: findings, charts and tables on one page. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "engine/memory.h"
 #include "sim/chart/gnuplot.h"
+#include "sim/io/input.h"
 #include "sim/io/output.h"
 #include "sim/report/page.h"
 
@@ -33,9 +33,7 @@ static bool write_page(Text *html, const Results *results, const char *path, Err
 
 static bool check_apart(const char *source, const char *target, Error *error)
 {
-    struct stat a, b;
-    if (stat(source, &a) == 0 && stat(target, &b) == 0 && S_ISREG(a.st_mode) &&
-        a.st_dev == b.st_dev && a.st_ino == b.st_ino)
+    if (input_is_replaced_by(source, target))
         return FAIL(error, "-o %s would overwrite the results that it is made from", target);
     return true;
 }

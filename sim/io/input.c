@@ -27,3 +27,10 @@ bool input_read(const char *path, size_t limit_mb, Text *text, Error *error)
         return FAIL(error, "cannot read %s: %s", path, strerror(code));
     return total <= limit || FAIL(error, "%s is larger than the limit of %zu MiB", path, limit_mb);
 }
+
+bool input_is_replaced_by(const char *path, const char *target)
+{
+    struct stat a, b;
+    return strcmp(target, "-") != 0 && stat(path, &a) == 0 && stat(target, &b) == 0 &&
+           S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}

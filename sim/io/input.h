@@ -6,3 +6,6 @@
 
 /* Adds the file to `text`; "-" is standard input. A file of more than `limit_mb` MiB is refused. */
 bool input_read(const char *path, size_t limit_mb, Text *text, Error *error);
+
+/* Whether an output under the name `target` would replace the regular file `path`. */
+bool input_is_replaced_by(const char *path, const char *target);
