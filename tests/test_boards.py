@@ -67,6 +67,8 @@ BROKEN = [
     ("4 4 2\n0101\n1010\n", "b:1: '4 4 2' is neither a row nor the size of the grid below"),
     ("2 2\n2 1\n1 2\n", "b:1: this could be the top row or a size header"),
     ("A,B,C\n0,1,1\n1,1,0\n", "b:1: this could be the top row or a title"),
+    ("EASY\n" + "RGBB\n" * 3, "b:1: this could be the top row or a title"),
+    ("easy\n" + "RGBB\n" * 3, "b:1: this could be the top row or a title"),
     ("0,1,2,3,4,5\n" + "0,1,1,0,0,1\n" * 3, "b:1: the top row or left column counts up"),
     (("# next\n" + "01\n" * 4) * 2, "b:7: this could go on with the board above"),
     ("0" * 65, "b:1: the row is past the limit of 64 cells"),
@@ -115,6 +117,12 @@ class BoardTest(CliTest):
             with self.subTest(content):
                 self.save(content)
                 self.assertEqual(self.start("--board b")["board"], board)
+
+    def test_a_title_in_capitals_over_capitals(self):
+        self.save("PUZZLE\n" + "RGBB\n" * 3)
+        self.assertEqual(self.start("--board b")["board"], [[2, 1, 0, 0]] * 3)
+        self.save("4x4\nEASY\n" + "RGBB\n" * 3)
+        self.assertEqual(self.start("--board b")["height"], 4)
 
     def test_clean_files_are_never_misread(self):
         """Small boards are the ones that can pass for titles and sizes."""

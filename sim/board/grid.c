@@ -125,8 +125,10 @@ static void judge_block(const File *file, Line *block, size_t count, Below *belo
     }
     *below = (Below){0};
     for (size_t i = count; i-- > 0;) {
+        int size[3];
         bool top =
-            i == 0 || row_is_title(block[i - 1].text, file->empty, &below->look) == TITLE_YES;
+            i == 0 || (!row_parse_size(block[i - 1].text, size) &&
+                       row_is_title(block[i - 1].text, file->empty, &below->look) == TITLE_YES);
         if (below->look.width > 0)
             judge(file, &block[i], top, below);
         below->height += block[i].part == PART_ROW;

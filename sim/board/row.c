@@ -104,6 +104,7 @@ void look_add(Look *look, const GridRow *row)
     }
     for (int i = 0; i < row->count; i++) {
         look->kinds |= kind_of(row->mark[i]);
+        look->cells += row->mark[i] != EMPTY;
         if (row->mark[i] != EMPTY)
             look->used[row->mark[i]] = true;
     }
@@ -175,6 +176,19 @@ static bool is_caption(const char *text, const Look *below)
            (numbers + 1 < below->width || !below->spaced);
 }
 
+/* Whether it is mostly letters that the rows below lack, though those repeat their own often. */
+static bool is_foreign(const GridRow *row, const Look *below)
+{
+    Look foreign = {0};
+    for (int i = 0; i < row->count; i++)
+        if (row->mark[i] >= LETTERS && !below->used[row->mark[i]]) {
+            foreign.used[row->mark[i]] = true;
+            foreign.cells++;
+        }
+    return 2 * foreign.cells > row->count && look_symbols(&foreign) >= 3 && below->cells >= 12 &&
+           below->cells >= 4 * look_symbols(below);
+}
+
 Title row_is_title(const char *text, const char *empty, const Look *below)
 {
     GridRow row;
@@ -186,11 +200,12 @@ Title row_is_title(const char *text, const char *empty, const Look *below)
                    : TITLE_NO;
     Look own = {0};
     look_add(&own, &row);
-    if (own.kinds <= 1 || below->kinds == 0 || resembles(text, empty, below, true))
+    bool foreign = is_foreign(&row, below);
+    if (own.kinds <= 1 || below->kinds == 0 || (!foreign && resembles(text, empty, below, true)))
         return TITLE_NO;
     if (row.count != below->width || row.spaced != below->spaced || is_capitalised(text))
         return TITLE_YES;
-    return own.kinds & below->kinds || below->kinds != 1 ? TITLE_NO : TITLE_PERHAPS;
+    return foreign || (below->kinds == 1 && !(own.kinds & 1)) ? TITLE_PERHAPS : TITLE_NO;
 }
 
 int row_parse_size(const char *text, int *size)

@@ -22,6 +22,7 @@ typedef struct {
     bool spaced;
     unsigned kinds; /* a bit each for numbers, capitals and small letters */
     bool used[MARKS];
+    int cells; /* that hold a symbol */
 } Look;
 
 /* The first row added sets the width. */
