@@ -59,6 +59,8 @@ BROKEN = [
     ("#N/A,1,0\n1,0,1\n", "b:1: '#N/A' in column 0"),
     ("about 0,1,0\n1,0,1\n", "b:1: 'about' in column 0"),
     ("010\n \n101\n110\n", "b:1: a blank line parts this row from a board of its width"),
+    ("2\n\n4 3\n" + CLEAN + "\n4 3\n" + CLEAN, "b:1: this could be a number or a board"),
+    (SPACED + "\n10557\n", "b:5: this could be a number or a board of one row"),
     ("0,,1\n1,0,1\n", "b:1: column 1 is blank"),
     (",1,1\n1,0,\n", "b:2: the rows start in different columns"),
     ("1,0;2,0\n", "b:1: the row has both commas and semicolons"),

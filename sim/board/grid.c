@@ -20,15 +20,17 @@ typedef struct {
 } Line;
 
 typedef struct {
+    const Line *top;
+    int width, height;
+    bool sized; /* by a header */
+} Shape;
+
+typedef struct {
     Source source;
     const char *empty;
     Line *line;
     size_t count, room;
-    struct {
-        int width, height;
-        uint32_t line;
-        bool sized;
-    } last; /* the grid read before this one */
+    Shape last; /* the grid read before this one */
 } File;
 
 static void collect_lines(File *file)
@@ -212,19 +214,34 @@ static bool check_heading(const File *file, const Line *line, const Below *below
                        line->text, below->look.width, below->height, look_symbols(&below->look));
 }
 
-/* A lone row beside a board of its width is more likely cut off by a stray blank line. */
-static bool check_parting(File *file, const Sketch *sketch, uint32_t line, bool sized, Error *error)
+/* Whether it is one number: beside a board whose cells are split, or too short to hold a move. */
+static bool is_numeral(const Shape *lone, const Shape *board)
 {
-    bool stray = file->last.width == sketch->width && !sized && !file->last.sized &&
-                 (file->last.height == 1) != (sketch->height == 1);
-    if (stray)
-        return SOURCE_FAIL(&file->source, sketch->height == 1 ? line : file->last.line, error,
+    const char *text = lone->top->text + strspn(lone->top->text, ROW_SEPARATORS);
+    size_t digits = strspn(text, "0123456789");
+    bool idle = digits == 1 || (digits == 2 && text[0] != text[1]);
+    return digits == (size_t)lone->width && (idle || row_is_spaced(board->top->text));
+}
+
+/* A lone row beside a taller board is more likely cut off by a stray blank line, or a count, a
+ * label or a score, which as a board would shift every --index. */
+static bool check_parting(File *file, Shape grid, Error *error)
+{
+    const Shape last = file->last;
+    const Shape *lone = grid.height == 1 ? &grid : &last, *board = grid.height == 1 ? &last : &grid;
+    file->last = grid;
+    if (lone->height != 1 || board->height <= 1 || lone->sized)
+        return true;
+    if (lone->width == board->width && !board->sized)
+        return SOURCE_FAIL(&file->source, lone->top->number, error,
                            "a blank line parts this row from a board of its width; remove it, or "
                            "put the size %dx1 above the row",
-                           sketch->width);
-    file->last.width = sketch->width, file->last.height = sketch->height;
-    file->last.line = line, file->last.sized = sized;
-    return true;
+                           lone->width);
+    return !is_numeral(lone, board) ||
+           SOURCE_FAIL(&file->source, lone->top->number, error,
+                       "this could be a number or a board of one row; put # before it, or the "
+                       "size %dx1 above it",
+                       lone->width);
 }
 
 static bool read_block(File *file, const Line *block, size_t count, Boards *boards, Error *error)
@@ -261,7 +278,7 @@ static bool read_block(File *file, const Line *block, size_t count, Boards *boar
                            "the top row or left column counts up like labels; remove them, or put "
                            "the size %dx%d above if they are cells",
                            sketch.width, sketch.height);
-    if (!check_parting(file, &sketch, rows->number, sized, error))
+    if (!check_parting(file, (Shape){rows, sketch.width, sketch.height, sized}, error))
         return false;
     int row;
     return boards_add(boards, &sketch, &row, error) ||

@@ -50,7 +50,7 @@ static const char *skip(const char *text)
     return text + strspn(text, ROW_SEPARATORS);
 }
 
-static bool is_spaced(const char *text)
+bool row_is_spaced(const char *text)
 {
     text = skip(text);
     return *skip(text + strcspn(text, ROW_SEPARATORS));
@@ -71,7 +71,7 @@ bool row_parse(GridRow *row, const char *text, const char *empty, Error *error)
 {
     unsigned outside = 0, inside = 0;
     const char *at = skip(text);
-    *row = (GridRow){.spaced = is_spaced(text), .indent = count_fields(text, at, &outside)};
+    *row = (GridRow){.spaced = row_is_spaced(text), .indent = count_fields(text, at, &outside)};
     while (*at) {
         size_t size = piece_size(at, row->spaced, empty);
         int mark = mark_of(at, size, empty);
@@ -122,8 +122,8 @@ int look_symbols(const Look *look)
 static bool resembles(const char *text, const char *empty, const Look *below, bool parses)
 {
     /* The words of a title are letters too, so among letters only the board's own ones count. */
-    bool strict = !parses && is_spaced(text) && !below->spaced && below->kinds > 1;
-    bool spaced = is_spaced(text) && (below->spaced || parses);
+    bool strict = !parses && row_is_spaced(text) && !below->spaced && below->kinds > 1;
+    bool spaced = row_is_spaced(text) && (below->spaced || parses);
     size_t pieces = 0, fitting = 0;
     for (const char *at = skip(text); *at; pieces++) {
         size_t size = piece_size(at, spaced, empty);

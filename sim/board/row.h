@@ -13,6 +13,9 @@ typedef struct {
     int16_t mark[MAX_SIDE];
 } GridRow;
 
+/* Whether separators split the line. */
+bool row_is_spaced(const char *text);
+
 /* `empty` is one more mark for an empty cell, or NULL. */
 bool row_parse(GridRow *row, const char *text, const char *empty, Error *error);
 
