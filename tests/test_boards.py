@@ -56,6 +56,7 @@ BROKEN = [
     ("0 1 NA 1\n1 0 1 0\n", "b:1: 'NA' in column 2"),
     ("0101\noops!\n1010\n", "b:2: '!' in column 4"),
     ("AB?A\nABAB\n\n01\n10\n", "b:1: '?'"),
+    ("Board 1\n" + CLEAN + "Board 2\n" + CLEAN, "title, put a blank line above it"),
     ("#N/A,1,0\n1,0,1\n", "b:1: '#N/A' in column 0"),
     ("about 0,1,0\n1,0,1\n", "b:1: 'about' in column 0"),
     ("010\n \n101\n110\n", "b:1: a blank line parts this row from a board of its width"),

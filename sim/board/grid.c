@@ -146,8 +146,11 @@ static bool read_rows(const File *file, const Line *line, size_t count, Sketch *
     for (size_t i = 0; i < count; i++) {
         GridRow row;
         size_t number = line[i].number;
-        if (!row_parse(&row, line[i].text, file->empty, error))
+        if (!row_parse(&row, line[i].text, file->empty, error)) {
+            if (line[i].part == PART_TITLE)
+                error_append(error, "; if it is the next board's title, put a blank line above it");
             return source_blame(&file->source, number, error);
+        }
         if (i == 0)
             sketch->width = row.count, indent = row.indent;
         if (row.indent != indent)
