@@ -1,5 +1,6 @@
 """--bot: the protocols, every way to misbehave, and that no process is left."""
 import os
+import re
 import resource
 import shlex
 import signal
@@ -145,6 +146,11 @@ class Forfeits(BotTest):
     def test_moves_off_the_grid(self):
         self.forfeits("echo 4294967296 0 0 1", "off the grid")
         self.forfeits("echo -1 0 0 0", "off the grid")
+
+    def test_a_sweep_names_the_rules_of_each_forfeit(self):
+        notes = self.sweep("--size 7,9 --games 1", "yes").stderr
+        self.assertEqual(re.findall(r"forfeits game 0: .* \((.*)\)", notes),
+                         ["--rules standard --size 7", "--rules standard --size 9"])
 
     def test_legal_answers_to_unread_questions_end_when_the_pipe_is_full(self):
         (self.dir / "board.txt").write_text(("01" * 32 + "\n") * 64)

@@ -41,6 +41,20 @@ static Outcome play_explained(Worker *worker, uint64_t seed, uint64_t index, Tal
     return outcome;
 }
 
+/* Names the rules too when the run has several, so that the game can be played again. */
+static void add_forfeit(Text *text, const Worker *worker, const Plan *plan, uint64_t index)
+{
+    const Match *match = &worker->deal.match;
+    text_printf(text, "%s forfeits game %" PRIu64 ": %s", match->contender->label, index,
+                worker->player->seat.fault.text);
+    if (plan->count > plan->contenders.count) {
+        text_add(text, " (");
+        plan_add_rule_flags(plan, &match->rules, text);
+        text_add(text, ")");
+    }
+    text_add(text, "\n");
+}
+
 static void record(Worker *worker, const Run *run, Block *block, uint64_t index,
                    const Outcome *outcome)
 {
@@ -53,8 +67,7 @@ static void record(Worker *worker, const Run *run, Block *block, uint64_t index,
     if (run->keep_rows)
         rows_write_game(&block->rows, &worker->row_start, board, index, outcome);
     if (outcome->end == END_FORFEIT)
-        text_printf(&block->forfeits, "%s forfeits game %" PRIu64 ": %s\n",
-                    worker->deal.match.contender->label, index, worker->player->seat.fault.text);
+        add_forfeit(&block->forfeits, worker, run->plan, index);
 }
 
 bool worker_play(Worker *worker, const Run *run, Block *block, Error *error)
