@@ -133,6 +133,10 @@ class Forfeits(BotTest):
         self.forfeits("read line; exit 3", "exited with status 3")
         self.forfeits("sleep 600 & exit 0", "exited with status 0")
 
+    def test_a_slow_death_is_still_named(self):
+        done = self.sweep("--games 1 --move-timeout 60", "read line; exec >&-; sleep 0.7; exit 3")
+        self.assertIn("exited with status 3", done.stderr)
+
     def test_floods(self):
         self.forfeits("cat /dev/zero", "flooded its output")
         self.forfeits("yes", "nonsense, 'y'")
