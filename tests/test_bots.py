@@ -211,6 +211,7 @@ class Refusals(BotTest):
 
     def test_flags(self):
         self.refused("sweep --bot cat", saying=["NAME=COMMAND"])
+        self.refused("sweep --bot", "python3 bot.py --depth=3", saying=["NAME= missing"])
         self.refused("sweep --bot b=", saying=["NAME=COMMAND"])
         self.refused("sweep --bot =cat", saying=["needs a name"])
         self.refused("sweep --bot a:b=cat", saying=["colon"])
