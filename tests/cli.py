@@ -1,7 +1,9 @@
 """What the command-line tests share."""
+import contextlib
 import csv
 import io
 import os
+import pty
 import subprocess
 import tempfile
 import unittest
@@ -29,6 +31,20 @@ class CliTest(unittest.TestCase):
                               capture_output=True, text=True, timeout=600, **options)
         self.assertEqual(done.returncode, status, done.stderr)
         return done
+
+    def terminal_shows(self, words, **variables):
+        """All that the command prints when its standard output is a terminal."""
+        ours, theirs = pty.openpty()
+        with subprocess.Popen([TILESIM, *words.split()], cwd=self.dir, stdout=theirs,
+                              stderr=subprocess.DEVNULL, env={**os.environ, **variables}) as run:
+            os.close(theirs)
+            shown = b""
+            with contextlib.suppress(OSError):  # a terminal ends with an error
+                while part := os.read(ours, 1 << 16):
+                    shown += part
+        os.close(ours)
+        self.assertEqual(run.returncode, 0)
+        return shown.decode()
 
     def rows(self, words, *more):
         """The CSV that the command prints."""

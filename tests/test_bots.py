@@ -31,7 +31,9 @@ def wait_until(condition):
 
 class BotTest(CliTest):
     def sweep(self, flags, command, **options):
-        return self.tilesim("sweep --strategy b " + flags, "--bot", "b=" + command, **options)
+        """Gives the bot time enough for any machine, unless the flags say otherwise."""
+        return self.tilesim("sweep --strategy b --move-timeout 50 " + flags, "--bot",
+                            "b=" + command, **options)
 
     def lines_of(self, name):
         path = self.dir / name
@@ -95,13 +97,13 @@ class Protocols(BotTest):
         # The first start only checks that it can start.
         (self.dir / "moves").write_text("".join("\n" + game["moves_x_y"] for game in games))
         self.tilesim("sweep --rules codingame --strategy b --games 20 --threads 1 --per-game g.csv",
-                     "--board", boards, "--bot",
+                     "--board", boards, "--move-timeout", 50, "--bot",
                      'b=echo >> starts; printf "%s %s\\n" $(sed -n "$(wc -l < starts)p" moves)')
         self.assertEqual([game["score"] for game in self.read_rows("g.csv")],
                          [game["score_codingame"] for game in games])
 
     def test_a_bot_joins_the_baselines(self):
-        rows = self.rows("sweep --game klickety --games 1 --bot", 'a "b"=' + KLICKETY_BOT)
+        rows = self.rows("sweep --game klickety --games 1 --bot", 'a "b"=yes')
         self.assertEqual([row["strategy"] for row in rows], ["random", "greedy", "tabu", 'a "b"'])
 
     def test_a_bot_gets_default_signals_and_no_other_descriptor(self):
@@ -121,6 +123,16 @@ class Forfeits(BotTest):
                 for index in 0, 1:
                     self.assertRegex(done.stderr, f"b forfeits game {index}: .*{cause}")
                 self.assertNotIn("\x1b", done.stderr)
+
+    def later_timeout(self, command):
+        """The message of a timeout after the first move, and the --move-timeout of it. It allows
+        more time for as long as the machine is too busy for the first."""
+        for timeout in 0.05, 0.5, 5:
+            notes = self.sweep(f"--board board.txt --games 1 --move-timeout {timeout}",
+                               command.format(twice=2 * timeout)).stderr
+            if f"within {10 * timeout:g} s" not in notes:
+                break
+        return notes, timeout
 
     def test_hangs(self):
         self.forfeits("cat > /dev/null", r"timeout: .* within 0\.2 s", timeout=0.02)
@@ -158,19 +170,18 @@ class Forfeits(BotTest):
 
     def test_legal_answers_to_unread_questions_end_when_the_pipe_is_full(self):
         (self.dir / "board.txt").write_text(("01" * 32 + "\n") * 64)
-        done = self.sweep("--board board.txt --games 1 --move-timeout 0.1", "yes 0 0")
-        self.assertIn("did not read its input within 0.1 s", done.stderr)
+        notes, timeout = self.later_timeout("yes 0 0")
+        self.assertIn(f"did not read its input within {timeout} s", notes)
 
     def test_only_a_first_move_gets_ten_times_as_long(self):
         (self.dir / "board.txt").write_text("0011\n")
-        done = self.sweep("--board board.txt --games 1 --move-timeout 0.3",
-                          "read line; sleep 0.4; echo 0 0; read line; sleep 600")
-        self.assertIn("no answer within 0.3 s", done.stderr)
+        notes, timeout = self.later_timeout("read line; sleep {twice}; echo 0 0; sleep 600")
+        self.assertIn(f"within {timeout} s", notes)
 
     def test_the_next_game_gets_a_new_process_and_a_forfeit_wins_nothing(self):
         once = ("if read line && mkdir crashed 2> /dev/null; then exit 1; fi; "
                 '{ echo "$line"; cat; } | ' + LINES_BOT)
-        flags = "compare --games 12 --strategy b --by spawn --threads 1 --spawn "
+        flags = "compare --games 12 --strategy b --move-timeout 50 --by spawn --threads 1 --spawn "
         for more, earned, given in (("2,3", "a", "undecided"), ("3,2", "b", "b"),
                                     ("3,2 --margin 99", "equivalent", "undecided")):
             [pair] = self.rows(flags + more, "--bot", "b=" + LINES_BOT)

@@ -1,13 +1,10 @@
 """compare, checked against the games that it played."""
 import json
 import math
-import os
-import pty
 import statistics
-import subprocess
 import unittest
 
-from cli import TILESIM, CliTest
+from cli import CliTest
 
 SMALL = "compare --size 5 --symbols 5 "
 COPIES = SMALL + "--strategy random,random:stream=1 "
@@ -160,12 +157,7 @@ class Files(CliTest):
         self.assertEqual([row["ns_per_move"] > 0 for row in rows], [True] * 4)
 
     def test_a_terminal_gets_tables_and_no_csv(self):
-        screen, terminal = pty.openpty()
-        subprocess.run([TILESIM, *COPIES.split()], stdout=terminal, stderr=subprocess.DEVNULL,
-                       check=True)
-        shown = os.read(screen, 1 << 16).decode()
-        os.close(screen)
-        os.close(terminal)
+        shown = self.terminal_shows(COPIES)
         self.assertRegex(shown, r"(?s)rank .*time/move.*a outlasts b.*undecided")
         self.assertNotIn("strategy_a", shown)
 

@@ -91,7 +91,7 @@ class PlayTest(CliTest):
         self.assertRegex(self.play(BOARD, "hint greedy"), "hint from greedy: [12] [01]\n")
         bot = "b=while read a && read b && read c; do echo 2 1; done"
         typed = "hint\n1 2\nhint\nundo\nhint\n"
-        text = self.tilesim(f"play {BOARD} --bot", bot, stdin=typed).stdout
+        text = self.tilesim(f"play {BOARD} --move-timeout 50 --bot", bot, stdin=typed).stdout
         self.assertEqual(text.count("hint from b: 1 2\n"), 2)
         self.assertIn("No hint: b has no move", text)
 

@@ -1,6 +1,4 @@
 """replay: traces, text, the symbol subset and move lists."""
-import os
-import pty
 import re
 import subprocess
 
@@ -60,19 +58,13 @@ class ReplayTest(CliTest):
             self.assertIn("score {score}, left {left}, turns {turns}, moves {moves}, end {end}"
                           .format(**trace.end), text.splitlines()[-1])
 
-    def on_terminal(self, **variables):
-        ours, theirs = pty.openpty()
-        variables = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **variables}
-        subprocess.run([TILESIM, "replay", "--board", "2x1:1,1"], stdout=theirs, env=variables,
-                       check=True)
-        text = os.read(ours, 1 << 16)
-        os.close(ours)
-        os.close(theirs)
-        return text
+    def shown(self, **variables):
+        variables = {"TERM": "xterm", "NO_COLOR": "", **variables}
+        return self.terminal_shows("replay --board 2x1:1,1", **variables)
 
     def test_colour_is_for_terminals_that_want_it(self):
-        self.assertIn(b"\x1b[", self.on_terminal())
-        self.assertNotIn(b"\x1b", self.on_terminal(NO_COLOR="1") + self.on_terminal(TERM="dumb"))
+        self.assertIn("\x1b[", self.shown())
+        self.assertNotIn("\x1b", self.shown(NO_COLOR="1") + self.shown(TERM="dumb"))
         self.assertNotIn("\x1b", self.tilesim("replay --board 2x1:1,1").stdout)
         self.assertIn("\x1b[", self.tilesim("replay --board 2x1:1,1 --color always").stdout)
 
