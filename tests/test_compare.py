@@ -65,6 +65,10 @@ class Figures(CliTest):
         self.assertEqual((pair["verdict"], pair["difference"], pair["ci_high"]), ("a", "", ""))
         self.assertGreater(float(pair["ci_low"]), 200)
 
+    def test_one_game_gives_no_interval(self):
+        self.assertRegex(self.tilesim("compare --board 2x1:1,1 --games 1").stderr,
+                         r"random +greedy +0\.0 +- +1\.0 +- .* undecided")
+
     def test_margin(self):
         for margin, verdict in ("5%", "equivalent"), ("0.5%", "undecided"), ("2", "equivalent"):
             [pair] = self.rows(COPIES + "--games 4k --margin", margin)

@@ -114,7 +114,7 @@ static void add_estimate(Text *cells, Estimate estimate, double neutral)
     double nearest = fmin(fabs(estimate.low - neutral), fabs(estimate.high - neutral));
     double scale = fmin(nearest * 10, (estimate.high - estimate.low) / 2);
     if (!isfinite(scale))
-        scale = isfinite(estimate.value) ? fabs(estimate.value) : 1;
+        scale = isnormal(estimate.value) ? fabs(estimate.value) : 1;
     int decimals = (int)fmax(0, fmin(6, 1 - floor(log10(scale))));
     if (isfinite(estimate.value))
         text_printf(cells, "\t%.*f\t", decimals, estimate.value);
