@@ -143,6 +143,17 @@ class Numbers(CliTest):
         (short,) = self.rows("sweep --size 5 --strategy random --precision 1% --games 300")
         self.assertEqual((short["games"], short["stopped_by"]), ("300", "games"))
 
+    def test_games_that_all_agree_do_not_prove_a_fine_precision(self):
+        (row,) = self.rows("sweep --size 16 --strategy random --precision 0.01%")
+        self.assertGreater(int(row["games"]), 3 / 0.0001 / 51)
+
+    def test_intervals_stay_within_what_is_possible(self):
+        (row,) = self.rows("sweep --strategy random --games 10")
+        self.assertEqual(
+            [row[f"{name}_ci_low"] for name in ("score", "turns", "turns_per_death")],
+            ["0", "26", "26"],
+        )
+
     def test_explain_agrees_with_the_trace(self):
         flags = "--size 6 --strategy random --seed 4"
         self.tilesim(f"sweep {flags} --games 3 --explain -o s.csv")
@@ -266,7 +277,7 @@ class Flags(CliTest):
         self.assertRegex(
             done.stdout, r"--size 3 +random +1000 +<\d.*\n.*--size 9 +random +1000 +\d"
         )
-        self.assertIn("2 combinations: up to", done.stdout)
+        self.assertRegex(done.stdout, "2 combinations .* about .* up to")
         self.assertEqual(os.listdir(self.dir), [])
 
 

@@ -76,18 +76,28 @@ static void add_start(Row *row, const Result *result)
     rows_add_match(row, result->match, result->seed, result->plan->varies);
 }
 
+/* With an interval that starts no lower than is possible. */
+static Estimate at_least(double least, Estimate estimate)
+{
+    estimate.low = estimate.low < least && least <= estimate.value ? least : estimate.low;
+    return estimate;
+}
+
+static double floor_of(const Result *result)
+{
+    const Rules *rules = &result->match->rules;
+    /* A given board may be partly cleared, and have no move whatever the rules. */
+    return result->plan->board_count ? 0 : rules->game->turns_floor(rules);
+}
+
 static void add_turns(Row *row, const Result *result)
 {
     const Tally *tally = result->tally;
     uint64_t games = tally_counted(tally);
-    const Rules *rules = &result->match->rules;
-    /* A given board may be partly cleared, and have no move whatever the rules. */
-    double least = result->plan->board_count ? 0 : rules->game->turns_floor(rules);
     double cap = result->match->max_turns;
-    Estimate mean = estimate_mean(tally, MEASURE_TURNS);
-    if (!isnan(mean.low))
-        mean = (Estimate){mean.value, fmax(mean.low, fmin(least, cap)), fmin(mean.high, cap)};
-    row_real(row, "turns_floor", least);
+    Estimate mean = at_least(floor_of(result), estimate_mean(tally, MEASURE_TURNS));
+    mean.high = mean.high > cap ? cap : mean.high;
+    row_real(row, "turns_floor", floor_of(result));
     row_estimate(row, "turns_mean", "turns", mean);
     row_real(row, "turns_sd", estimate_sd(tally, MEASURE_TURNS));
     Entry *deaths = tally_sorted(tally, BY_TURN_DEATHS);
@@ -130,12 +140,14 @@ void rows_add_summary(Row *row, const Result *result)
     row_text(row, "stopped_by", result->stopped_by ? result->stopped_by : stopped_by);
     add_turns(row, result);
     row_estimate(row, "moves_mean", "moves", estimate_mean(tally, MEASURE_MOVES));
-    row_estimate(row, "score_mean", "score", estimate_mean(tally, MEASURE_SCORE));
+    double least_score = result->plan->game->survival ? 0 : -INFINITY;
+    row_estimate(row, "score_mean", "score",
+                 at_least(least_score, estimate_mean(tally, MEASURE_SCORE)));
     row_real(row, "score_sd", estimate_sd(tally, MEASURE_SCORE));
     row_estimate(row, "left_mean", "left", estimate_mean(tally, MEASURE_LEFT));
     if (result->plan->game->survival) {
         row_estimate(row, "turns_per_death", "turns_per_death",
-                     estimate_per_death(tally, MEASURE_TURNS, cap));
+                     at_least(floor_of(result), estimate_per_death(tally, MEASURE_TURNS, cap)));
         row_estimate(row, "moves_per_death", "moves_per_death",
                      estimate_per_death(tally, MEASURE_MOVES, cap));
     } else {

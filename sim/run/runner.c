@@ -135,10 +135,11 @@ static void note_forfeits(const Run *run, const Block *block)
 
 static double share_done(const Run *run)
 {
-    double part = run->job < run->job_count && run->tally.sum[SUM_GAMES] > 0
-                      ? (double)run->tally.sum[SUM_GAMES] / (double)run->jobs[run->job].count
-                      : 0;
-    return ((double)run->job + part) / (double)run->job_count;
+    double played = (double)run->tally.sum[SUM_GAMES], part = 0;
+    if (run->job < run->job_count && played > 0)
+        part = played / fmin((double)run->jobs[run->job].count,
+                             estimate_games_needed(&run->tally, run->plan->metric, run->precision));
+    return ((double)run->job + fmin(part, 1)) / (double)run->job_count;
 }
 
 static void show_progress(const Queue *queue)

@@ -65,8 +65,10 @@ Estimate estimate_mean(const Tally *tally, Measure measure)
 bool estimate_is_precise(const Tally *tally, Measure measure, double precision)
 {
     Estimate mean = estimate_mean(tally, measure);
-    return tally_counted(tally) >= FIRST_LOOK &&
-           mean.high - mean.value <= precision * fabs(mean.value);
+    /* n games that all agree may still have missed a step of one that comes 3 times in n. */
+    double games = (double)tally_counted(tally);
+    return games >= FIRST_LOOK && mean.high - mean.value <= precision * fabs(mean.value) &&
+           3 / games <= precision * fmax(1, fabs(mean.value));
 }
 
 double estimate_sd(const Tally *tally, Measure measure)
@@ -143,4 +145,13 @@ double estimate_percentile(const Tally *tally, unsigned percent)
     double turns = estimate_ranked(deaths, estimate_rank(tally_counted(tally), percent));
     free(deaths);
     return turns;
+}
+
+double estimate_games_needed(const Tally *tally, Measure measure, double precision)
+{
+    if (precision == 0)
+        return INFINITY;
+    /* Where the games cannot tell the spread, that of an exponential lifetime stands in. */
+    double spread = estimate_sd(tally, measure) / estimate_mean(tally, measure).value;
+    return fmax(FIRST_LOOK, pow(1.96 * (isnan(spread) ? 1 : spread) / precision, 2));
 }

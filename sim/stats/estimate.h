@@ -43,3 +43,6 @@ uint64_t estimate_rank(uint64_t games, unsigned percent);
 
 /* Both in one, for a single percentile of turns. */
 double estimate_percentile(const Tally *tally, unsigned percent);
+
+/* About how many games that precision will take in all; infinite for a precision of 0. */
+double estimate_games_needed(const Tally *tally, Measure measure, double precision);
