@@ -68,6 +68,12 @@ class Findings(ChartTest):
         self.findings()
         self.assertIn("It is not known", self.page)
 
+    def test_a_cap_below_the_floor_shows_no_endless_game(self):
+        self.tilesim("sweep --max-turns 10 --games 3 -o low.csv")
+        self.tilesim("report low.csv")
+        self.assertIn("In none of the 3 combinations every game reached the cap. That leaves out 3",
+                      (self.dir / "low.html").read_text())
+
     def test_a_failure_leaves_files_as_they_were(self):
         rows = self.sweep("--strategy random")
         self.refused("report s.csv -o ./s.csv", saying=["overwrite"])

@@ -42,6 +42,7 @@ static bool read_players(Tune *tune, const Args *args, Error *error)
               FAIL(error, "--stronger is read as %s", error->text);
     free(next);
     tune->race.stronger = tune->stronger.item;
+    tune->race.follow_to_cap = args_value(args, "max-turns") != NULL;
     return ok && (tune->stronger.count <= 1 || FAIL(error, "--stronger takes one strategy"));
 }
 
@@ -135,6 +136,14 @@ static void note_result(const Race *race)
     if (race->unconfirmed)
         command_note("%zu more hit the target at first, but not on the fresh seeds",
                      race->unconfirmed);
+    size_t bounds = 0;
+    for (size_t place = 0; place < race->shown; place++)
+        bounds += is_lower_bound(&race->candidates[place]);
+    if (bounds > 1)
+        command_note(
+            "%s reached the cap under %zu of them: their skill is a lower bound, and their "
+            "true order is not known. Raise --max-turns, or try --stronger %s:noise=0.1",
+            race->stronger->label, bounds, race->stronger->strategy->name);
     if (race->hit && !race->stronger)
         command_note("with no --stronger strategy to measure skill by, the least luck ranks first");
     command_note("played %" PRIu64 " moves, %" PRIu64 " of them in the race", race->moves,

@@ -90,7 +90,8 @@ static void count_passing(Finding *finding, const Results *results, Test *test, 
 
 static bool never_ends(const Combo *combo)
 {
-    return combo->games > 0 && combo->censored == combo->games;
+    return combo->games > 0 && combo->censored == combo->games &&
+           combo->key.max_turns > combo->floor;
 }
 
 static bool is_hopeless(const Combo *combo)
@@ -111,9 +112,16 @@ static void find_endless(const Results *results, Finding *finding)
 {
     *finding = (Finding){"endless", .title = "Games that never end"};
     count_passing(finding, results, never_ends, "every game reached the cap");
-    size_t some = 0;
-    for (size_t i = 0; i < results->count; i++)
-        some += results->combo[i].censored > 0 && !never_ends(&results->combo[i]);
+    size_t some = 0, cut = 0;
+    for (const Combo *combo = results->combo; combo < results->combo + results->count; combo++) {
+        bool too_low = combo->censored > 0 && combo->key.max_turns <= combo->floor;
+        cut += too_low;
+        some += combo->censored > 0 && !too_low && !never_ends(combo);
+    }
+    if (cut)
+        text_printf(&finding->summary,
+                    " That leaves out %zu whose cap is not above the floor: raise --max-turns.",
+                    cut);
     if (some)
         text_printf(&finding->summary, " Some games did in %zu, whose means are lower bounds.",
                     some);

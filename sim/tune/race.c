@@ -194,12 +194,15 @@ static bool rank_by_skill(Race *race, Error *error)
     for (Candidate *one = race->candidates; one < race->candidates + race->shown; one++) {
         const Tally *own = &one->player.tally;
         one->skill = NAN;
-        one->luck = estimate_sd(own, MEASURE_TURNS) / estimate_mean(own, MEASURE_TURNS).value;
+        one->luck = own->sum[SUM_CENSORED] > 0
+                        ? NAN
+                        : estimate_sd(own, MEASURE_TURNS) / estimate_mean(own, MEASURE_TURNS).value;
         if (!race->stronger || !race->hit)
             continue;
         one->stronger.match = one->player.match;
         one->stronger.match.contender = race->stronger;
-        restart(&one->stronger, fresh_seed(race), cap_at(race, FURTHEST), FIRST_ROUND);
+        restart(&one->stronger, fresh_seed(race),
+                cap_at(race, race->follow_to_cap ? INFINITY : FURTHEST), FIRST_ROUND);
         uint64_t hash;
         if (!match_check(&one->stronger.match, &hash, error))
             return false;

@@ -16,7 +16,7 @@ typedef struct {
     Standing standing;
     double distance; /* from the target */
     double skill;    /* the stronger strategy's result over the player's, or NaN */
-    double luck;     /* the player's standard deviation over its mean */
+    double luck;     /* the player's standard deviation over its mean; NaN if any game was capped */
 } Candidate;
 
 /* Set the first group. */
@@ -24,6 +24,7 @@ typedef struct {
     const Plan *plan; /* of one strategy */
     Target target;
     const Contender *stronger; /* may be NULL */
+    bool follow_to_cap;        /* --max-turns was given, and holds for the stronger strategy too */
 
     Candidate *candidates; /* one per match */
     size_t shown;          /* the first so many are the answer, best first */
