@@ -20,16 +20,25 @@ merge_shards() {
 usage() {
     cat >&2 <<USAGE
 usage: $0 [--SBATCH-OPTION=VALUE...] PARTS FILE.csv [FLAGS OF tilesim sweep...]
+Of --array, only a limit such as --array=%10 counts.
 Shards and logs go to FILE.csv.shards/. TILESIM names the program, if it is not on the PATH.
 USAGE
     exit 2
 }
 
 submit() {
-    local options=() flags=() per_game=
-    while [[ ${1:-} == -* && $1 != --help ]]; do options+=("$1") && shift; done
+    local options=() flags=() per_game='' throttle=''
+    while (($#)); do
+        case $1 in
+        --help) usage ;;
+        --array=*) [[ $1 != *%* ]] || throttle=%${1##*%} ;;
+        -*) options+=("$1") ;;
+        *) break ;;
+        esac
+        shift
+    done
     [[ $# -ge 2 && $1 =~ ^[1-9][0-9]*$ ]] || usage
-    local parts=$1 output=$2 folder=$2.shards tilesim
+    local parts=$1 output=$2 folder=$2.shards tilesim file
     shift 2
     while (($#)); do
         case $1 in
@@ -42,11 +51,17 @@ submit() {
     tilesim=$(command -v "${TILESIM:-tilesim}" || command -v "$(dirname "$0")/../build/tilesim") || usage
 
     # A mistake in the flags shows now, and not after a night in the queue.
+    for file in "$output" ${per_game:+"$per_game"}; do
+        if [[ -d $file || ! -w $(dirname -- "$file") || (-e $file && ! -w $file) ]]; then
+            echo "cannot write $file" >&2
+            exit 2
+        fi
+    done
     "$tilesim" sweep "${flags[@]}" --threads 1 --dry-run | tail -n 1
     mkdir -p -- "$folder"
     local logs=${folder//%/%%} shared=("$tilesim" "$folder" "$parts" "$per_game") array merge
     array=$(sbatch --parsable --job-name=tilesim --requeue --open-mode=append \
-        --output="$logs/%a.log" "${options[@]}" --array="0-$((parts - 1))" \
+        --output="$logs/%a.log" "${options[@]}" --array="0-$((parts - 1))$throttle" \
         "$0" :shard "${shared[@]}" "${flags[@]}")
     merge=$(sbatch --parsable --job-name=tilesim-merge --requeue --open-mode=append \
         --output="$logs/merge.log" "${options[@]}" --dependency="afterok:${array%%;*}" \

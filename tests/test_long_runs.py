@@ -32,6 +32,7 @@ class LongRun(CliTest):
         child = subprocess.Popen(
             [TILESIM, *words.split()], cwd=self.dir, stderr=subprocess.PIPE, text=True
         )
+        self.addCleanup(child.stderr.close)
         self.addCleanup(child.wait)
         self.addCleanup(child.kill)
         while child.poll() is None and self.saved() in (before, None):
@@ -124,6 +125,20 @@ class Resume(LongRun):
         )
         self.refused("sweep --resume", saying=["-o FILE"])
 
+    def test_no_other_command_destroys_a_saved_run(self):
+        self.tilesim("sweep --games 1 --shard 0/1 -o part")
+        self.interrupt(ENDLESS)
+        for other in (
+            "merge part -o s.csv",
+            "compare -o s.csv",
+            "tune --target-turns 9 -o s.csv",
+            "sweep -o t.csv --per-game g.csv",
+        ):
+            self.refused(other, saying=["unfinished sweep"])
+        self.refused("merge part -o part", saying=["would overwrite"])
+        self.refused("sweep -o t.csv --per-game t.csv.resume", saying=["unfinished runs"])
+        self.assertIn("resuming after", self.start(f"{ENDLESS} --resume").stderr.readline())
+
     def test_damage_is_never_trusted(self):
         self.interrupt(ENDLESS)
         for name in ("s.csv.resume", "g.csv.partial", "s.csv.partial"):
@@ -170,7 +185,7 @@ class Shards(LongRun):
         self.assertEqual(self.tilesim("merge s.csv").stdout, self.tilesim(flags).stdout)
         again = "--shard 0/1 -o s.csv --resume"
         self.assertIn("already finished", self.tilesim(f"{flags} {again}").stderr)
-        self.assertIn("2 games in", self.tilesim(f"{flags} --games 1 {again}").stderr)
+        self.refused(f"{flags} --games 1 {again}", saying=["--games is 3000, not 1"])
 
     def test_merge_names_what_is_wrong(self):
         self.play("--games 6", 3)
@@ -207,14 +222,14 @@ class Released(LongRun):
         super().setUp()
         shutil.copytree(RELEASED, self.dir, dirs_exist_ok=True)
 
-    def assert_as_released(self):
-        for row, released in zip(self.read_rows("s.csv"), self.read_rows("whole.csv"), strict=True):
+    def assert_as_released(self, name):
+        for row, released in zip(self.read_rows(name), self.read_rows("whole.csv"), strict=True):
             self.assertLessEqual(released.items(), row.items())
 
     def test_its_shards_merge(self):
-        self.tilesim("merge 0.shard 1.shard -o s.csv")
-        self.assert_as_released()
+        self.tilesim("merge 0.shard 1.shard -o merged.csv")
+        self.assert_as_released("merged.csv")
 
     def test_its_run_resumes(self):
         self.assertIn("resuming after", self.tilesim(f"{self.SWEEP} --resume -o s.csv").stderr)
-        self.assert_as_released()
+        self.assert_as_released("s.csv")

@@ -102,13 +102,16 @@ static bool read_words(Args *args, const Flag *flags, int argc, char **argv, Err
     return true;
 }
 
-/* A slip of the hand must not replace the user's boards or moves with results. */
+/* A slip of the hand must not replace the user's boards, moves or shards with results. */
 static bool check_inputs_survive(const Args *args, Error *error)
 {
     static const char *const inputs[] = {"board", "moves", "plugin"};
     static const char *const outputs[] = {"output", "per-game"};
     for (size_t out = 0; out < COUNT_OF(outputs); out++) {
         const char *target = args_value(args, outputs[out]);
+        for (size_t i = 0; target && i < args->operand_count; i++)
+            if (input_is_replaced_by(args->operands[i], target))
+                return FAIL(error, "--%s %.400s would overwrite an input", outputs[out], target);
         for (size_t in = 0; target && in < COUNT_OF(inputs); in++) {
             size_t at = 0;
             for (const char *path; (path = args_next(args, inputs[in], &at));)

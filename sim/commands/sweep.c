@@ -118,7 +118,7 @@ static bool start_afresh(Sweep *sweep, Error *error)
     const char *swept[MAX_RULES + 3];
     plan_swept(&sweep->plan, swept);
     if (sweep->resume_path)
-        unlink(sweep->resume_path);
+        resume_remove(sweep->resume_path, &sweep->sink);
     sweep->saved = false;
     if (!sink_start(&sweep->sink, sweep->args->line, swept, error))
         return false;
@@ -163,7 +163,8 @@ static bool meet_earlier_run(Sweep *sweep, Error *error)
                   "delete that file to start afresh.",
                   brief_time(checkpoint.run_seconds).text, path);
     } else {
-        command_note("starting afresh over an unfinished run, since --resume is not given");
+        command_note("starting afresh over an unfinished run, since --resume is not given%s%s",
+                     ok ? "" : " and ", ok ? "" : error->text);
         ok = start_afresh(sweep, error);
     }
     tally_free(&checkpoint.tally);
@@ -177,7 +178,7 @@ static bool open_outputs(Sweep *sweep, Error *error)
     Sink *sink = &sweep->sink;
     char *resume_path = memory_printf("%s.resume", sink->path ? sink->path : "");
     sweep->saved = sink->path && access(resume_path, F_OK) == 0;
-    sweep->resume_path = resume_path;
+    sink->resume_path = sweep->resume_path = resume_path;
     if (!sink_claim(sink, error))
         return false;
     for (size_t i = 0; i < COUNT_OF(need_file); i++)
@@ -190,7 +191,7 @@ static bool open_outputs(Sweep *sweep, Error *error)
     bool ok = sweep->saved ? meet_earlier_run(sweep, error) : start_afresh(sweep, error);
     if (ok && !sink_can_resume(sink)) {
         free(resume_path);
-        sweep->resume_path = NULL;
+        sink->resume_path = sweep->resume_path = NULL;
     }
     return ok;
 }
@@ -211,7 +212,7 @@ static bool play(Sweep *sweep, Error *error)
     if (!sink_finish(&sweep->sink, error))
         return false;
     if (sweep->resume_path)
-        unlink(sweep->resume_path);
+        resume_remove(sweep->resume_path, &sweep->sink);
     double seconds = clock_seconds() - sweep->started;
     command_note("%s games in %s: %s games and %s moves a second",
                  brief_count((double)run->games).text, brief_time(seconds).text,
@@ -230,8 +231,11 @@ static int sweep_all(Sweep *sweep, Error *error)
     if (!open_outputs(sweep, error))
         return STATUS_USAGE;
     /* A job array that is submitted again plays only what it had left. */
+    bool finished = false;
     if (sweep->sink.shard && !sweep->saved && args_value(sweep->args, "resume") &&
-        shard_is_finished(&sweep->sink, sweep->part, sweep->shared.bytes)) {
+        !shard_check_earlier(&sweep->sink, sweep->part, sweep->shared.bytes, &finished, error))
+        return STATUS_USAGE;
+    if (finished) {
         command_note("%s is already finished", sweep->sink.path);
         return STATUS_DONE;
     }

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "engine/memory.h"
+#include "sim/io/input.h"
 #include "sim/run/signals.h"
 
 static bool cannot_write(const char *path, int code, Error *error)
@@ -67,7 +68,19 @@ static bool claim_regular(Output *output, const char *path, const struct stat *o
     return true;
 }
 
-bool output_claim(Output *output, const char *path, Error *error)
+static bool check_unneeded(const char *path, const char *own, Error *error)
+{
+    char *resume = memory_printf("%s.resume", path);
+    bool needed = access(resume, F_OK) == 0 && !(own && input_is_replaced_by(resume, own));
+    if (needed)
+        error_format(error,
+                     "an unfinished sweep is saved for %s; finish it with --resume, or delete %s",
+                     path, resume);
+    free(resume);
+    return !needed;
+}
+
+bool output_claim(Output *output, const char *path, const char *own, Error *error)
 {
     *output = (Output){0};
     if (!path || strcmp(path, "-") == 0) {
@@ -79,7 +92,8 @@ bool output_claim(Output *output, const char *path, Error *error)
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (!is_descriptor(path) && (!exists || S_ISREG(old.st_mode)))
-        return claim_regular(output, path, exists ? &old : NULL, error);
+        return check_unneeded(path, own, error) &&
+               claim_regular(output, path, exists ? &old : NULL, error);
     output->file = fopen(path, "ae");
     if (!output->file)
         return cannot_write(path, errno, error);
@@ -134,7 +148,7 @@ bool output_rewind(Output *output, uint64_t size, uint64_t checksum, Error *erro
 
 bool output_open(Output *output, const char *path, Error *error)
 {
-    if (output_claim(output, path, error) && output_rewind(output, 0, 0, error))
+    if (output_claim(output, path, NULL, error) && output_rewind(output, 0, 0, error))
         return true;
     output_discard(output);
     return false;

@@ -20,8 +20,10 @@ typedef struct {
 /* Opens it empty. NULL and "-" mean standard output. */
 bool output_open(Output *output, const char *path, Error *error);
 
-/* Opens and locks it, but leaves an earlier run's PATH.partial as it is, until output_rewind. */
-bool output_claim(Output *output, const char *path, Error *error);
+/* Opens and locks it, but leaves an earlier run's PATH.partial as it is, until output_rewind.
+ * It refuses while PATH.resume shows that an unfinished sweep needs that file, unless this is the
+ * caller's own resume file, `own`, which may be NULL. */
+bool output_claim(Output *output, const char *path, const char *own, Error *error);
 
 /* Goes on after the first `size` bytes, which must have this checksum. With 0, starts afresh. */
 bool output_rewind(Output *output, uint64_t size, uint64_t checksum, Error *error);

@@ -1,6 +1,35 @@
 #include "sim/sweep/resume.h"
 
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "engine/memory.h"
 #include "sim/sweep/record.h"
+
+/* GAMES.resume, a link to the resume file, keeps other commands off the unfinished per-game file.
+ * Where the file system has no links, the checksum still shows what they did. */
+static void link_games(const char *path, const Sink *sink, bool wanted)
+{
+    if (!sink->games_path)
+        return;
+    char *name = memory_printf("%s.resume", sink->games_path), *target = realpath(path, NULL);
+    if (!wanted || access(name, F_OK) != 0) {
+        unlink(name);
+        if (wanted && target)
+            (void)!symlink(target, name);
+    }
+    free(target);
+    free(name);
+}
+
+void resume_remove(const char *path, const Sink *sink)
+{
+    char *torn = memory_printf("%s.partial", path);
+    unlink(torn);
+    free(torn);
+    unlink(path);
+    link_games(path, sink, false);
+}
 
 bool resume_save(const char *path, Checkpoint known, const Run *run, Sink *sink, Error *error)
 {
@@ -23,6 +52,7 @@ bool resume_save(const char *path, Checkpoint known, const Run *run, Sink *sink,
     record_end(&bytes, (Checksum){0});
     bool saved = output_save(path, bytes.bytes, bytes.size, error);
     text_free(&bytes);
+    link_games(path, sink, true);
     return saved;
 }
 

@@ -17,6 +17,8 @@ typedef struct {
 /* Syncs the sink's files, then saves. `known` gives the identity, command and run_seconds. */
 bool resume_save(const char *path, Checkpoint known, const Run *run, Sink *sink, Error *error);
 
+void resume_remove(const char *path, const Sink *sink);
+
 /* The strings point into `bytes`. Free the tally either way. */
 bool resume_parse(const Text *bytes, const char *name, Checkpoint *checkpoint, Error *error);
 

@@ -219,19 +219,26 @@ static bool has_checksum(const char *path, uint64_t expected)
     return checksum_value(&checksum) == expected;
 }
 
-bool shard_is_finished(const Sink *sink, Part part, const char *identity)
+bool shard_check_earlier(const Sink *sink, Part part, const char *identity, bool *finished,
+                         Error *error)
 {
     Text bytes = {0};
     Merged merged = {0};
     Shard shard;
-    Error error;
-    bool finished = input_read(sink->path, RECORD_LIMIT_MB, &bytes, &error) &&
-                    shard_merge(&merged, &bytes, sink->path, &shard, &error) &&
-                    strcmp(shard.identity, identity) == 0 && shard.part.index == part.index &&
-                    shard.part.count == part.count &&
-                    (!sink->games_path || (strcmp(shard.games_path, sink->games_path) == 0 &&
-                                           has_checksum(sink->games_path, shard.games_checksum)));
+    bool whole = input_read(sink->path, RECORD_LIMIT_MB, &bytes, error) &&
+                 shard_merge(&merged, &bytes, sink->path, &shard, error);
+    bool same =
+        whole && identity_check(shard.identity, identity, error) &&
+        ((shard.part.index == part.index && shard.part.count == part.count) ||
+         FAIL(error, "it is shard %" PRIu64 "/%" PRIu64, shard.part.index, shard.part.count));
+    *finished =
+        same && (!sink->games_path || (strcmp(shard.games_path, sink->games_path) == 0 &&
+                                       has_checksum(sink->games_path, shard.games_checksum)));
     shard_free_merged(&merged);
     text_free(&bytes);
-    return finished;
+    return same || !whole ||
+           FAIL(error,
+                "cannot resume: %s is a finished shard with other settings: %s. Delete it to "
+                "start afresh.",
+                sink->path, error->text);
 }

@@ -49,5 +49,7 @@ typedef struct {
 bool shard_merge(Merged *merged, const Text *bytes, const char *name, Shard *shard, Error *error);
 void shard_free_merged(Merged *merged);
 
-/* Whether the sink's file is this very shard, whole, with its per-game file if it has one. */
-bool shard_is_finished(const Sink *sink, Part part, const char *identity);
+/* Fails when the sink's file is some other shard. *finished: it is this one, whole, with its
+ * per-game file if it is to have one. */
+bool shard_check_earlier(const Sink *sink, Part part, const char *identity, bool *finished,
+                         Error *error);

@@ -3,14 +3,24 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "sim/io/table.h"
 
+static bool claim(const Sink *sink, Output *output, const char *path, Error *error)
+{
+    const char *ending = path ? strrchr(path, '.') : NULL;
+    if (ending && (strcmp(ending, ".partial") == 0 || strcmp(ending, ".resume") == 0))
+        return FAIL(error, "cannot write %s: names that end in %s are for unfinished runs", path,
+                    ending);
+    return output_claim(output, path, sink->resume_path, error);
+}
+
 static bool claim_beside(Sink *sink, int file, const char *suffix, Error *error)
 {
     char *path = output_sibling(sink->path, suffix);
-    bool ok = output_claim(&sink->file[file], path, error);
+    bool ok = claim(sink, &sink->file[file], path, error);
     free(path);
     return ok;
 }
@@ -18,7 +28,7 @@ static bool claim_beside(Sink *sink, int file, const char *suffix, Error *error)
 static bool claim_summary(Sink *sink, Error *error)
 {
     if (!sink->beside)
-        return output_claim(&sink->file[FILE_MAIN], sink->path, error);
+        return claim(sink, &sink->file[FILE_MAIN], sink->path, error);
     return !sink->path || claim_beside(sink, FILE_MAIN, ".summary.csv", error);
 }
 
@@ -26,7 +36,7 @@ bool sink_claim(Sink *sink, Error *error)
 {
     Output *summary = &sink->file[FILE_MAIN], *games = &sink->file[FILE_GAMES];
     if (!claim_summary(sink, error) ||
-        (sink->games_path && !output_claim(games, sink->games_path, error)))
+        (sink->games_path && !claim(sink, games, sink->games_path, error)))
         return false;
     if (summary->file && summary->file == games->file)
         return FAIL(error, "--per-game - needs -o FILE, or the two would share standard output");

@@ -21,6 +21,7 @@ typedef struct {
     bool explain;
     bool shard;  /* only FILE_MAIN and FILE_GAMES are open, and the caller writes the first */
     bool beside; /* `path` is the caller's own file, or NULL; the summary is NAME.summary.csv */
+    const char *resume_path; /* of the sweep that writes them, or NULL */
 
     Output file[SINK_FILES];
     Text table;               /* in place of the summary, on a terminal */
