@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* Two lines, because processors fetch them in pairs. */
 enum { ALIGNMENT = 128 };
@@ -24,6 +25,16 @@ void *memory_new(size_t count, size_t size)
         return or_exit(NULL);
     size_t bytes = (count * size / ALIGNMENT + 1) * ALIGNMENT;
     return memset(or_exit(aligned_alloc(ALIGNMENT, bytes)), 0, bytes);
+}
+
+void *memory_new_table(size_t bytes)
+{
+    size_t page = (size_t)2 << 20, rounded = (bytes + page - 1) / page * page;
+    void *table = or_exit(aligned_alloc(page, rounded));
+#ifdef MADV_HUGEPAGE
+    madvise(table, rounded, MADV_HUGEPAGE);
+#endif
+    return memset(table, 0, rounded);
 }
 
 void *memory_grow(void *items, size_t *room, size_t needed, size_t size)

@@ -8,6 +8,9 @@
 /* Zeroed, and on cache lines of its own: fit for vectors and for one thread's data. Use free. */
 void *memory_new(size_t count, size_t size) __attribute__((returns_nonnull, malloc));
 
+/* The same for a table of megabytes that is read at random: on large pages, if there are any. */
+void *memory_new_table(size_t bytes) __attribute__((returns_nonnull, malloc));
+
 /* Makes room in a growing array for `needed` items, doubling *room. New items are not zeroed. */
 void *memory_grow(void *items, size_t *room, size_t needed, size_t size)
     __attribute__((returns_nonnull));

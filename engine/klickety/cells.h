@@ -106,6 +106,13 @@ ALWAYS_INLINE Part part_of_bytes(const int8_t *bytes)
 #endif
 }
 
+/* In each lane of part i, the number of its column. */
+ALWAYS_INLINE Part part_columns(int i)
+{
+    static const int8_t lanes[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return part_of_bytes(lanes) + (Column)(i * LANES);
+}
+
 /* The column without the bits of `gone`, and with those above them moved down. */
 ALWAYS_INLINE Column column_without(Column column, Column gone)
 {
@@ -184,6 +191,13 @@ ALWAYS_INLINE Cells cells_without(Cells a, Cells b)
     return a;
 }
 
+ALWAYS_INLINE Cells cells_in_column(Cells set, int col)
+{
+    EACH_PART (i)
+        set.part[i] &= (Part)(part_columns(i) == (Column)col);
+    return set;
+}
+
 ALWAYS_INLINE bool cells_any(const Cells *set)
 {
     Part any = {0};
@@ -211,6 +225,15 @@ ALWAYS_INLINE uint64_t cells_floor(const Cells *set)
         floor |= (uint64_t)(cells_column(set, col) & 1) << col;
     return floor;
 #endif
+}
+
+/* Bit c says whether the set has any cell of column c. */
+ALWAYS_INLINE uint64_t cells_columns(const Cells *set)
+{
+    Cells filled;
+    EACH_PART (i)
+        filled.part[i] = (Part)(set->part[i] != 0);
+    return cells_floor(&filled);
 }
 
 /* Cell number `rank` of the set, counted from 0. There must be one. */

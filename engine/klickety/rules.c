@@ -52,7 +52,7 @@ const Game klickety_game = {
     .params = params,
     .presets = presets,
     .baselines = "random,greedy,tabu",
-    .ladder = "random,greedy,tabu",
+    .ladder = "random,greedy,tabu,nmcs,beam",
     .complete = complete,
     .turns_floor = turns_floor,
 };

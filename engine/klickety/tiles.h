@@ -28,10 +28,9 @@ static inline int tiles_planes(int symbols)
 /* `rows` go from the top, and SIDE bytes after the last must be readable. */
 static inline void tiles_load(Tiles *tiles, int planes, const int8_t *rows, int width, int height)
 {
-    static const int8_t lanes[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     for (int i = 0; i < PARTS; i++) {
         Part plane[MAX_PLANES] = {{0}};
-        Part inside = (Part)(part_of_bytes(lanes) + (Column)(i * LANES) < (Column)width);
+        Part inside = (Part)(part_columns(i) < (Column)width);
         for (int row = 0; row < height && i * LANES < width; row++) {
             Part codes = part_of_bytes(&rows[row * width + i * LANES]) + 1;
             EACH_PLANE (p, planes)
@@ -83,13 +82,12 @@ NARROW_INLINE void tiles_link(const Tiles *tiles, int planes, Links *links)
 /* Closes up the empty columns that have others to their right. `floor` has the rest. */
 NARROW_INLINE void tiles_close_up(Tiles *tiles, int planes, uint64_t floor)
 {
-    static const int8_t lanes[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     do {
         int gap = bits_first(~floor);
         uint64_t before = (UINT64_C(1) << gap) - 1;
         floor = before | (floor >> 1 & ~before);
         EACH_PART (i) {
-            Part stays = (Part)(part_of_bytes(lanes) + (Column)(i * LANES) < (Column)gap);
+            Part stays = (Part)(part_columns(i) < (Column)gap);
             EACH_PLANE (p, planes) {
                 Cells *plane = &tiles->plane[p];
                 plane->part[i] = (plane->part[i] & stays) | (cells_part_left(plane, i) & ~stays);
@@ -162,14 +160,30 @@ ALWAYS_INLINE bool links_spread(const Links *links, Cells *set)
     return part_any(grown);
 }
 
+/* Adds to the set the rest of its cells' groups. */
+ALWAYS_INLINE void links_flood(const Links *links, Cells *set)
+{
+    _Pragma("GCC unroll 3") for (int step = 0; SIDE == 16 && step < 3; step++)
+        links_spread(links, set);
+    while (links_spread(links, set))
+        ;
+}
+
 /* The group of an occupied cell. */
 NARROW_INLINE Cells links_group(const Links *links, Cell cell)
 {
     Cells group = cells_of(cell);
-    _Pragma("GCC unroll 3") for (int step = 0; SIDE == 16 && step < 3; step++)
-        links_spread(links, &group);
-    while (links_spread(links, &group))
-        ;
+    links_flood(links, &group);
+    return group;
+}
+
+/* Removes the group of an occupied cell, and returns it. */
+static inline Cells tiles_play(Tiles *tiles, int planes, Cell cell)
+{
+    Links links;
+    tiles_link(tiles, planes, &links);
+    Cells group = links_group(&links, cell);
+    tiles_remove(tiles, planes, &group);
     return group;
 }
 

@@ -14,6 +14,7 @@ extern const Command report_command;
 extern const Command tune_command;
 extern const Command replay_command;
 extern const Command play_command;
+extern const Command solve_command;
 extern const Command train_command;
 extern const Command merge_command;
 extern const Command list_command;
@@ -21,8 +22,8 @@ extern const Command list_command;
 /* In the order of the help. */
 const Command *const commands[] = {
     &sweep_command, &compare_command, &chart_command, &report_command,
-    &tune_command,  &replay_command,  &play_command,  &train_command,
-    &merge_command, &list_command,    NULL,
+    &tune_command,  &replay_command,  &play_command,  &solve_command,
+    &train_command, &merge_command,   &list_command,  NULL,
 };
 
 void command_note(const char *format, ...)

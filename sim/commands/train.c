@@ -209,8 +209,8 @@ static const Flag flags[] = {
 const Command train_command = {
     .name = "train",
     .summary = "learn a strategy's weights for a rule set",
-    .about = "Learns by self-play, for the game's one strategy that learns: in Lines, expert.\n"
-             "It saves as it goes, and Ctrl-C keeps what was learnt.",
+    .about = "Learns by self-play, for the game's one strategy that learns: expert in Lines, and\n"
+             "beam in Klickety. It saves as it goes, and Ctrl-C keeps what was learnt.",
     .examples = "tilesim train --size 10 --seconds 60 -o ten.weights\n"
                 "tilesim sweep --size 10 --strategy expert:weights=ten.weights --games 100",
     FLAG_TABLES(flags, plan_thread_flags),

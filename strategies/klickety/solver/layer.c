@@ -1,0 +1,178 @@
+#include "strategies/klickety/solver/layer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/memory.h"
+
+void sieve_free(Sieve *sieve)
+{
+    free(sieve->spare);
+    free(sieve->table);
+    free(sieve->crowd);
+    free(sieve->order);
+    *sieve = (Sieve){0};
+}
+
+static void sieve_fit(Sieve *sieve, size_t count)
+{
+    if (count <= sieve->room)
+        return;
+    sieve_free(sieve);
+    *sieve = (Sieve){memory_new(count, sizeof(Candidate)), memory_new(4 * count, sizeof(uint32_t)),
+                     memory_new(4 * count, FAMILIES * sizeof(uint32_t)),
+                     memory_new(count, sizeof(float)), count};
+}
+
+/* Smaller for a higher value. */
+static uint32_t sort_key(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits >> 31 ? bits : bits ^ INT32_MAX;
+}
+
+static void insertion_sort(Candidate *items, int count)
+{
+    for (int i = 1; i < count; i++) {
+        Candidate item = items[i];
+        int j = i;
+        for (; j > 0 && items[j - 1].value < item.value; j--)
+            items[j] = items[j - 1];
+        items[j] = item;
+    }
+}
+
+/* Stable, the highest value first. Returns whichever of the two arrays holds the result. */
+static Candidate *sort(Candidate *items, Candidate *spare, int count)
+{
+    if (count < 48) {
+        insertion_sort(items, count);
+        return items;
+    }
+    int start[4][256] = {{0}};
+    for (int i = 0; i < count; i++)
+        for (uint32_t key = sort_key(items[i].value), byte = 0; byte < 4; byte++, key >>= 8)
+            start[byte][key & 255]++;
+    for (int byte = 0; byte < 4; byte++) {
+        if (start[byte][sort_key(items[0].value) >> 8 * byte & 255] == count)
+            continue;
+        for (int digit = 0, total = 0; digit < 256; digit++) {
+            total += start[byte][digit];
+            start[byte][digit] = total - start[byte][digit];
+        }
+        for (int i = 0; i < count; i++)
+            spare[start[byte][sort_key(items[i].value) >> 8 * byte & 255]++] = items[i];
+        Candidate *sorted = spare;
+        spare = items;
+        items = sorted;
+    }
+    return items;
+}
+
+/* Exact at powers of two, and straight between them: the same on every processor. */
+static float rough_log2(uint32_t number)
+{
+    float real = (float)number;
+    int32_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    return (float)(bits - (127 << 23)) * 0x1p-23F;
+}
+
+static float merit(const Candidate *candidate)
+{
+    return candidate->value - candidate->penalty;
+}
+
+/* Copies the best of each position into the layer, and notes its merit. */
+static void merge(Layer *layer, const Candidate *sorted, Sieve *sieve, float crowding)
+{
+    size_t size = 2;
+    while (size < 2 * (size_t)layer->count)
+        size *= 2;
+    memset(sieve->table, 0, size * sizeof *sieve->table);
+    size_t kinds = size < 65536 ? size : 65536;
+    memset(sieve->crowd, 0, FAMILIES * kinds * sizeof *sieve->crowd);
+    uint32_t kept = 0;
+    for (int i = 0; i < layer->count; i++) {
+        Candidate item = sorted[i];
+        size_t slot = item.hash >> 32 & (size - 1);
+        while (sieve->table[slot] && layer->items[sieve->table[slot] - 1].hash != item.hash)
+            slot = (slot + 1) & (size - 1);
+        float crowd = 0;
+        if (sieve->table[slot]) {
+            Candidate *twin = &layer->items[sieve->table[slot] - 1];
+            if (item.score > twin->score) { /* rounding hid that its value is higher */
+                twin->score = item.score;
+                twin->parent = item.parent;
+                twin->cell = item.cell;
+            }
+            continue;
+        }
+        for (size_t f = 0; f < FAMILIES; f++)
+            crowd += rough_log2(++sieve->crowd[f * kinds + (item.family[f] & (kinds - 1))]);
+        item.penalty = crowding * crowd * (1.0F / FAMILIES);
+        sieve->order[kept] = merit(&item);
+        layer->items[kept] = item;
+        sieve->table[slot] = ++kept;
+    }
+    layer->count = (int)kept;
+}
+
+/* The number that would stand at `place` if they were sorted, the highest first. */
+static float select_place(float *numbers, int count, int place)
+{
+    for (int low = 0, high = count - 1; low < high;) {
+        float pivot = numbers[place];
+        int i = low, j = high;
+        while (i <= j) {
+            while (numbers[i] > pivot)
+                i++;
+            while (numbers[j] < pivot)
+                j--;
+            if (i <= j) {
+                float swapped = numbers[i];
+                numbers[i++] = numbers[j];
+                numbers[j--] = swapped;
+            }
+        }
+        low = j < place ? i : low;
+        high = place < i ? j : high;
+    }
+    return numbers[place];
+}
+
+void layer_trim(Layer *layer, Sieve *sieve, int width, float crowding)
+{
+    if (layer->count == 0)
+        return;
+    sieve_fit(sieve, (size_t)layer->room);
+    merge(layer, sort(layer->items, sieve->spare, layer->count), sieve, crowding);
+    if (layer->count <= width)
+        return;
+    layer->bar = select_place(sieve->order, layer->count, width - 1);
+    int kept = 0, ties = width;
+    for (int i = 0; i < layer->count; i++)
+        ties -= merit(&layer->items[i]) > layer->bar;
+    for (int i = 0; i < layer->count; i++) {
+        layer->items[kept] = layer->items[i];
+        kept += merit(&layer->items[i]) > layer->bar ||
+                (merit(&layer->items[i]) == layer->bar && ties-- > 0);
+    }
+    layer->count = kept;
+}
+
+void layer_make_room(Layer *layer, Sieve *sieve, int width, float crowding)
+{
+    int most = LAYER_SLACK * width + 2;
+    if (layer->room >= most) {
+        layer_trim(layer, sieve, width, crowding);
+        return;
+    }
+    layer->room = 4 * layer->room + 256 < most ? 4 * layer->room + 256 : most;
+    Candidate *items = memory_new((size_t)layer->room, sizeof *items);
+    if (layer->count > 0)
+        memcpy(items, layer->items, (size_t)layer->count * sizeof *items);
+    free(layer->items);
+    layer->items = items;
+}

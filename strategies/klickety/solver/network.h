@@ -1,0 +1,78 @@
+/* The network that estimates what a Klickety position is still worth.
+ *
+ * Each column, with its two neighbours, switches on some rows of `pattern` (patterns.h). Their sum,
+ * clipped, gives the column's units. The POOLED ones simply add up over the columns. The others are
+ * a mass and a gate for each of the CHAINS: a chain sums, over all pairs of columns, their masses
+ * times the gates between them, which is the form of the expected square of a group's size. Both
+ * pass with a few rows of `census` through one hidden layer to the outputs (census.h). */
+#pragma once
+
+#include "engine/klickety/rules.h"
+
+enum { POOLED = 32, CHAINS = 8, HIDDEN_UNITS = 32, OUTPUTS = 3 };
+enum { MASSES = POOLED, GATES = MASSES + CHAINS, COLUMN_UNITS = GATES + CHAINS };
+enum { INPUTS = POOLED + CHAINS };
+
+/* A cell is of the leading symbol, of the second, or of another. */
+enum { KIND_LEADING, KIND_SECOND, KIND_OTHER, KINDS };
+
+/* Where each family of rows starts. */
+enum {
+    PATTERN_NEAR = 0,
+    PATTERN_SIDE = PATTERN_NEAR + KINDS * 1024,
+    PATTERN_BELOW = PATTERN_SIDE + KINDS * 2048,
+    PATTERN_FALLEN = PATTERN_BELOW + KINDS * 1024,
+    PATTERN_AROUND = PATTERN_FALLEN + KINDS * 3072,
+    PATTERN_HEIGHTS = PATTERN_AROUND + KINDS * 1024,
+    PATTERN_BRIDGE = PATTERN_HEIGHTS + 17 * 17,
+    PATTERN_RUNS = PATTERN_BRIDGE + 2 * 256,
+    PATTERNS = PATTERN_RUNS + 2 * 512,
+};
+
+enum {
+    CENSUS_LEFT = 0,
+    CENSUS_LEADING = CENSUS_LEFT + 128,
+    CENSUS_SECOND = CENSUS_LEADING + 64,
+    CENSUS_RAREST = CENSUS_SECOND + 48,
+    CENSUS_STRAYS = CENSUS_RAREST + 6 * 8,
+    CENSUS_WIDTH = CENSUS_STRAYS + 32,
+    CENSUS_ROWS = CENSUS_WIDTH + 16,
+    CENSUS_FAMILIES = 6,
+};
+
+/* What 1.0 is in each kind of number, and limits that keep every sum within its type. */
+enum {
+    COLUMN_ONE = 256,
+    COLUMN_MOST = 1023,
+    FINE_ONE = 4 * COLUMN_ONE, /* of a mass or a gate */
+    POOL_ONE = 8 * COLUMN_ONE,
+    CHAIN_ONE = POOL_ONE / 32,
+    MIX_ONE = 512,
+    MIX_MOST = 1600,
+    HIDDEN_ONE = 1024,
+    HIDDEN_MOST = 8191,
+    CENSUS_MOST = 4000,
+    OUTPUT_ONE = 4096,
+    OUTPUT_MOST = 8191,
+};
+
+typedef struct {
+    _Alignas(64) int8_t pattern[PATTERNS][COLUMN_UNITS];
+    _Alignas(64) int16_t census[CENSUS_ROWS][HIDDEN_UNITS];
+    int16_t mix[INPUTS / 2][HIDDEN_UNITS][2]; /* inputs in pairs */
+    int16_t output[OUTPUTS][HIDDEN_UNITS];
+    int cells; /* of the grid that it learnt on; it sees fuller positions scaled down to that */
+} Network;
+
+/* The points that 1.0 of the first output stands for. */
+static inline float network_unit(const Rules *rules)
+{
+    return rules->value[KLICKETY_SCORING] == SCORING_CELLS ? 10 : 1000;
+}
+
+/* The weights in the file `path`, or with NULL the shipped ones that suit the scoring. Sets *hash
+ * to their checksum. Use free. */
+Network *network_load(const Rules *rules, const char *path, uint64_t *hash, Error *error);
+
+/* A whole weights file. Use free. */
+uint8_t *network_pack(const Network *network, const Rules *rules, size_t *size);

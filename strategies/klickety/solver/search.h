@@ -1,0 +1,84 @@
+/* One beam search, and one step of learning: what the solver needs from a kernel. */
+#pragma once
+
+#include "engine/engine.h"
+#include "strategies/klickety/line.h"
+#include "strategies/klickety/solver/network.h"
+
+/* The two symbols that the network expects to be saved up. */
+typedef struct {
+    uint8_t first, second;
+} Leaders;
+
+/* A move of a game that always takes the network's favourite. */
+typedef struct {
+    float points;
+    float estimate; /* of the position after it; after the last, what the ending is worth */
+} Visit;
+
+enum { ENDINGS = 64 };
+
+/* Such a game, for training. The arrays have room for a move per cell. */
+typedef struct {
+    const float *endings; /* added to the closing points, by cells left, up to ENDINGS - 1 */
+    Visit *visits;
+    char *tiles; /* before each move: Searcher.tiles_size bytes each */
+    int count;
+} Journal;
+
+enum {
+    USUAL_FAVOUR = 16,
+    RECENT_LAYERS = 8, /* whose tiles are kept; an older position is played again from the root */
+    STEP_BYTES = 8,    /* what is kept of every position expanded */
+};
+
+typedef struct Search Search;
+struct Search {
+    const Position *root; /* not over, and with no cap on turns */
+    const Network *network;
+    int width;                   /* positions kept for each number of cells left */
+    uint8_t favour[MAX_SYMBOLS]; /* what a symbol's count is multiplied by to choose Leaders */
+    float crowding;  /* the penalty, in points, for sharing bottom rows: see layer_trim */
+    int64_t to_beat; /* it seeks only higher scores */
+    /* It stops early after so many nodes, at this time of search_clock, or on a halt. */
+    uint64_t most_nodes;
+    double deadline;
+    const atomic_int *halt;
+    void (*tick)(Search *self); /* NULL, or called after each layer */
+
+    Line best;      /* its length is 0 when nothing beat `to_beat` */
+    uint64_t nodes; /* moves considered */
+    bool complete;  /* no position was dropped, so no game scores higher */
+};
+
+/* One thread's memory for searching. */
+typedef struct Beam Beam;
+typedef struct Learner Learner;
+
+/* A position, and what the network should have said of it. */
+typedef struct {
+    const void *tiles;
+    const uint8_t *favour;
+    float target;
+} Lesson;
+
+typedef struct {
+    size_t tiles_size;
+    Beam *(*open)(void);
+    void (*close)(Beam *beam);
+    /* Copies a position onto a grid of the same rules. */
+    void (*move_to)(Position *copy, const Position *position, const Grid *grid);
+    void (*search)(Beam *beam, Search *search);
+    /* Uses only the root, network and favour of the search. */
+    void (*follow)(Beam *beam, Search *search, Journal *journal);
+    /* Takes one step of gradient descent, and returns the sum of the squared errors. */
+    double (*learn)(Learner *learner, const Grid *grid, const Lesson *lessons, int count);
+} Searcher;
+
+/* Seconds since some fixed time. */
+double search_clock(void);
+
+#ifdef KERNEL
+extern const Searcher IN_KERNEL(searcher);
+double IN_KERNEL(learn)(Learner *learner, const Grid *grid, const Lesson *lessons, int count);
+#endif

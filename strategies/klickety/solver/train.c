@@ -1,0 +1,110 @@
+/* Several pupils learn side by side, and their weights are averaged after each short term. That
+ * needs no lock, gives the same weights on any number of threads, and cancels much of the noise.
+ * While there is still a long way to go it would only slow them down, so they join one by one. */
+#include "strategies/klickety/solver/train.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/memory.h"
+#include "strategies/klickety/solver/pupil.h"
+
+enum { PUPILS = 8, TERM_MOVES = 20000, MOVES_PER_NEWCOMER = 400000, POINTS = 50 };
+
+#define FIRST_RATE 0.002
+
+typedef struct {
+    const Searcher *searcher;
+    Training *training;
+    Pupil *pupils[PUPILS];
+    Learner *learners[PUPILS]; /* between terms, all have the same weights */
+    int count;
+    Record total, reported;
+} School;
+
+static void admit(School *school)
+{
+    int number = school->count++;
+    school->pupils[number] = pupil_new(school->searcher, school->training, number);
+    if (number > 0)
+        school->learners[number] =
+            memcpy(memory_new(1, sizeof(Learner)), school->learners[0], sizeof(Learner));
+}
+
+static void run_term(School *school, double spent)
+{
+    Record records[PUPILS] = {{0}}, *total = &school->total;
+    int threads = school->training->threads;
+    while (school->count < PUPILS && (school->training->start ||
+                                      total->moves >= (uint64_t)school->count * MOVES_PER_NEWCOMER))
+        admit(school);
+#pragma omp parallel for schedule(dynamic) \
+    num_threads(threads < school->count ? threads : school->count)
+    for (int i = 0; i < school->count; i++) {
+        school->learners[i]->rate = (float)(FIRST_RATE * (1.02 - spent));
+        pupil_study(school->pupils[i], school->learners[i], TERM_MOVES, &records[i]);
+    }
+    learner_average(school->learners, school->count);
+    for (const Record *r = records; r < records + school->count; r++)
+        *total =
+            (Record){total->moves + r->moves, total->games + r->games, total->boards + r->boards,
+                     total->score + r->score, total->left + r->left,   total->loss + r->loss};
+}
+
+static bool report(School *school, Error *error)
+{
+    Training *training = school->training;
+    Record now = school->total, then = school->reported;
+    double boards = (double)(now.boards - then.boards);
+    TrainingPoint point = {now.moves, now.games, (now.score - then.score) / boards,
+                           (now.left - then.left) / boards,
+                           (now.loss - then.loss) / (double)(now.moves - then.moves)};
+    school->reported = now;
+    /* Exporting changes a learner, and how often this runs must not show in the weights. */
+    Learner *copy = memcpy(memory_new(1, sizeof *copy), school->learners[0], sizeof *copy);
+    Network *network = memory_new(1, sizeof *network);
+    learner_export(copy, network);
+    size_t size;
+    uint8_t *file = network_pack(network, &training->rules, &size);
+    bool saved = training->save(training, file, size, error);
+    free(file);
+    free(network);
+    free(copy);
+    return saved && (now.moves == then.moves || training->point(training, &point, error));
+}
+
+static bool run(School *school, Error *error)
+{
+    Training *training = school->training;
+    int points = 1;
+    for (double spent = 0; spent < 1 && !training_halted(training);) {
+        run_term(school, spent);
+        spent = training->spent(training, school->total.moves);
+        if (spent < 1 && spent * POINTS >= points) {
+            points = (int)(spent * POINTS) + 1;
+            if (!report(school, error))
+                return false;
+        }
+    }
+    return report(school, error);
+}
+
+bool solver_train(const Searcher *searcher, Training *training, Error *error)
+{
+    uint64_t hash;
+    Network *start = NULL;
+    if (training->start && !(start = network_load(&training->rules, training->start, &hash, error)))
+        return false;
+    Rng rng = rng_stream(training->seed, 0, ROLE_TRAINING);
+    School school = {.searcher = searcher, .training = training};
+    school.learners[0] = learner_new(start, rules_cells(&training->rules), &rng);
+    free(start);
+    training->measure = "score_mean";
+    bool done = run(&school, error);
+    for (int i = 0; i < PUPILS; i++) {
+        if (school.pupils[i])
+            pupil_free(school.pupils[i]);
+        free(school.learners[i]);
+    }
+    return done;
+}

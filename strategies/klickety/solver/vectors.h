@@ -1,0 +1,144 @@
+/* The network's integer arithmetic, a register at a time. */
+#pragma once
+
+#include "engine/klickety/cells.h"
+#include "strategies/klickety/solver/network.h"
+
+typedef int16_t Shorts __attribute__((vector_size(PART_BYTES), may_alias));
+typedef uint16_t Sums __attribute__((vector_size(PART_BYTES), may_alias));
+typedef int32_t Ints __attribute__((vector_size(PART_BYTES), may_alias));
+typedef float Floats __attribute__((vector_size(PART_BYTES), may_alias, aligned(4)));
+
+enum { SHORTS = PART_BYTES / 2, INTS = PART_BYTES / 4 };
+
+#define EACH_VECTOR(i, count) _Pragma("GCC unroll 8") for (int i = 0; (i) < (count); (i)++)
+
+ALWAYS_INLINE Shorts shorts_of_bytes(const int8_t *bytes)
+{
+#if defined(__AVX2__)
+    return (Shorts)_mm256_cvtepi8_epi16(_mm_loadu_si128((const void *)bytes));
+#elif defined(__SSE2__)
+    __m128i narrow = _mm_loadl_epi64((const void *)bytes);
+    return (Shorts)_mm_unpacklo_epi8(narrow, narrow) >> 8;
+#else
+    int8_t narrow __attribute__((vector_size(SHORTS)));
+    memcpy(&narrow, bytes, SHORTS);
+    return __builtin_convertvector(narrow, Shorts);
+#endif
+}
+
+ALWAYS_INLINE Shorts shorts_min(Shorts a, Shorts b)
+{
+#if defined(__AVX2__)
+    return (Shorts)_mm256_min_epi16((__m256i)a, (__m256i)b);
+#elif defined(__SSE2__)
+    return (Shorts)_mm_min_epi16((__m128i)a, (__m128i)b);
+#else
+    Shorts less = a < b;
+    return (a & less) | (b & ~less);
+#endif
+}
+
+/* Each lane brought down to `most`. */
+ALWAYS_INLINE Shorts shorts_cap(Shorts value, int16_t most)
+{
+    return shorts_min(value, (Shorts){0} + most);
+}
+
+/* Each lane brought into 0..most. */
+ALWAYS_INLINE Shorts shorts_clip(Shorts value, int16_t most)
+{
+    return shorts_cap(value & ~(value >> 15), most);
+}
+
+/* Lane i holds i. */
+ALWAYS_INLINE Shorts shorts_counting(void)
+{
+    static const int16_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    Shorts lanes;
+    memcpy(&lanes, numbers, sizeof lanes);
+    return lanes;
+}
+
+/* Lane i holds 2^i. */
+ALWAYS_INLINE Sums sums_doubling(void)
+{
+    static const uint16_t powers[] = {1,   2,   4,    8,    16,   32,   64,    128,
+                                      256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    Sums lanes;
+    memcpy(&lanes, powers, sizeof lanes);
+    return lanes;
+}
+
+/* Lane i is -1 if bit i is set, else 0. */
+ALWAYS_INLINE Shorts shorts_of_bits(uint64_t bits)
+{
+    return (sums_doubling() & (uint16_t)bits) == sums_doubling();
+}
+
+/* Lane i counts the bits below bit base + i. */
+ALWAYS_INLINE Shorts shorts_below(uint64_t bits, int base)
+{
+    Sums count = (sums_doubling() - 1) & (uint16_t)(bits >> base);
+    count -= count >> 1 & 0x5555;
+    count = (count & 0x3333) + (count >> 2 & 0x3333);
+    count = ((count + (count >> 4)) & 0x0f0f) * 0x0101 >> 8;
+    return (Shorts)count + (int16_t)bits_count(bits & ((UINT64_C(1) << base) - 1));
+}
+
+/* The products, added in neighbouring pairs. */
+ALWAYS_INLINE Ints shorts_multiply(Shorts a, Shorts b)
+{
+#if defined(__AVX2__)
+    return (Ints)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+#elif defined(__SSE2__)
+    return (Ints)_mm_madd_epi16((__m128i)a, (__m128i)b);
+#else
+    Ints sums;
+    for (int i = 0; i < INTS; i++)
+        sums[i] = a[2 * i] * b[2 * i] + a[2 * i + 1] * b[2 * i + 1];
+    return sums;
+#endif
+}
+
+/* The lanes of both, in order, each brought into the range of a short. */
+ALWAYS_INLINE Shorts shorts_of_ints(Ints low, Ints high)
+{
+#if defined(__AVX2__)
+    return (Shorts)_mm256_permute4x64_epi64(_mm256_packs_epi32((__m256i)low, (__m256i)high), 0xd8);
+#elif defined(__SSE2__)
+    return (Shorts)_mm_packs_epi32((__m128i)low, (__m128i)high);
+#else
+    Shorts both;
+    for (int i = 0; i < SHORTS; i++) {
+        int value = i < INTS ? low[i] : high[i - INTS];
+        both[i] = (int16_t)(value < INT16_MIN ? INT16_MIN : value > INT16_MAX ? INT16_MAX : value);
+    }
+    return both;
+#endif
+}
+
+/* The numbers must not be negative. */
+ALWAYS_INLINE Floats floats_of_shorts(const int16_t *shorts)
+{
+#if defined(__AVX2__)
+    Ints ints = (Ints)_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)shorts));
+#elif defined(__SSE2__)
+    Ints ints = (Ints)_mm_unpacklo_epi16(_mm_loadl_epi64((const void *)shorts), (__m128i){0});
+#else
+    Ints ints = {shorts[0], shorts[1], shorts[2], shorts[3]};
+#endif
+    return __builtin_convertvector(ints, Floats);
+}
+
+ALWAYS_INLINE int ints_total(Ints ints)
+{
+#ifdef __AVX2__
+    __m128i sum = _mm_add_epi32(_mm256_castsi256_si128((__m256i)ints),
+                                _mm256_extracti128_si256((__m256i)ints, 1));
+    sum = _mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0x4e));
+    return _mm_cvtsi128_si32(_mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0xb1)));
+#else
+    return ints[0] + ints[1] + ints[2] + ints[3];
+#endif
+}

@@ -1,0 +1,157 @@
+"""The solve command, and the strategies that search."""
+import functools
+import itertools
+import json
+import random
+import signal
+import subprocess
+import time
+
+from cli import TILESIM, CliTest, rows_of
+
+
+def best_score(columns, least, scoring, bonus, penalty):
+    """The best final score, by trying everything. Columns are tuples, from the bottom."""
+    points = {"cells": lambda m: m, "squares": lambda m: max(0, m - 2) ** 2,
+              "squares1": lambda m: (m - 1) ** 2}[scoring]
+
+    @functools.cache
+    def best(columns):
+        cells = {(x, y): s for x, column in enumerate(columns) for y, s in enumerate(column)}
+        unseen, scores = set(cells), []
+        while unseen:
+            group = [unseen.pop()]
+            for x, y in group:
+                for near in (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1):
+                    if near in unseen and cells[near] == cells[x, y]:
+                        unseen.remove(near)
+                        group.append(near)
+            if len(group) >= least:
+                after = (tuple(s for y, s in enumerate(column) if (x, y) not in group)
+                         for x, column in enumerate(columns))
+                scores.append(points(len(group)) + best(tuple(filter(None, after))))
+        counts = [list(cells.values()).count(symbol) for symbol in set(cells.values())]
+        closing = -penalty * sum(max(0, k - 2) ** 2 for k in counts) if cells else bonus
+        return max(scores, default=closing)
+
+    return best(columns)
+
+
+class Solve(CliTest):
+    def write_boards(self, boards):
+        (self.dir / "boards.txt").write_text("\n".join(
+            "".join("".join(row) + "\n" for row in reversed(list(zip(*columns))))
+            for columns in boards))
+
+    def assert_replays(self, flags, row):
+        (self.dir / "moves.txt").write_text(row["solution"])
+        trace = self.tilesim(f"replay {flags} --moves moves.txt --format jsonl --index",
+                             row["index"])
+        end = json.loads(trace.stdout.splitlines()[-1])
+        self.assertEqual([end["score"], end["left"], end["moves"]],
+                         [int(row[name]) for name in ("score", "left", "moves")])
+        self.assertIn(end["end"], ("stuck", "cleared"))
+
+    def test_counts_the_columns_of_two_colours_that_can_be_cleared(self):
+        """OEIS A035615."""
+        (self.dir / "boards.txt").write_text("".join(
+            f"1x{n}:{','.join(column)}\n"
+            for n in range(1, 11) for column in itertools.product("12", repeat=n)))
+        rows = self.rows("solve --board boards.txt --nodes 1M --threads 1")
+        self.assertEqual({row["proven"] for row in rows}, {"1"})
+        self.assertEqual([sum(row["left"] == "0" for row in rows if row["height"] == str(n))
+                          for n in range(1, 11)], [0, 2, 2, 6, 12, 26, 58, 126, 278, 602])
+
+    def test_a_proven_score_is_the_best_there_is(self):
+        rng = random.Random(1)
+        for least, scoring, bonus, penalty in [(2, "cells", 0, 0), (2, "squares", 1000, 1),
+                                               (3, "squares1", 10**9, 1), (1, "squares", 0, 0),
+                                               (2, "cells", 5, 1), (2, "squares1", 0, 0)]:
+            width, height = (3, 3) if least == 1 else (5, 4)
+            boards = [tuple(tuple(rng.choices("abc", k=height)) for _ in range(width))
+                      for _ in range(12)]
+            self.write_boards(boards)
+            rows = self.rows(f"solve --board boards.txt --nodes 10M --min-group {least} "
+                             f"--threads 1 --scoring {scoring} --clear-bonus {bonus} --penalty",
+                             "per-symbol" if penalty else "none")
+            self.assertEqual([(row["proven"], int(row["score"])) for row in rows],
+                             [("1", best_score(b, least, scoring, bonus, penalty)) for b in boards])
+
+    def test_a_search_that_is_cut_short_claims_no_proof(self):
+        for nodes in 1, 300, 30000:
+            row, = self.rows(f"solve --rules samegame --nodes {nodes}")
+            self.assertEqual(row["proven"], "0")
+            self.assertLess(int(row["nodes"]), nodes + 500)
+            self.assert_replays("--rules samegame", row)
+
+    def test_nodes_give_the_same_bytes_on_any_threads_and_kernel(self):
+        command = "solve --rules samegame --size 9x11 --symbols 4 --games 2 --nodes 100k"
+        first = self.tilesim(command, "--threads", 1).stdout
+        kernels = self.tilesim(command, "--kernel", "?", status=2).stderr.split("choose from")[1]
+        for threads, kernel in enumerate(kernels.replace(",", " ").split(), 2):
+            self.assertEqual(self.tilesim(command, "--threads", threads, "--kernel", kernel).stdout,
+                             first)
+
+    def test_solutions_replay_under_any_rules_and_size(self):
+        for flags in ["--game klickety --size 1", "--game klickety --size 64x1 --symbols 2",
+                      "--rules ksame --size 3x64", "--rules samegame --size 64 --symbols 3",
+                      "--rules codingame --size 20 --symbols 9", "--rules ksame --symbols 1",
+                      "--game klickety --size 7 --symbols 26 --min-group 1",
+                      "--rules ksame --min-group 5", "--kde-game 7"]:
+            with self.subTest(flags):
+                self.assert_replays(flags, self.rows(f"solve {flags} --nodes 20k")[0])
+
+    def test_it_stops_at_a_clear_and_saves_the_moves(self):
+        row, = self.rows("solve --kde-game 7 --seconds 500 --save-moves saved.txt")
+        self.assertEqual((row["left"], row["proven"]), ("0", "1"))
+        self.assertEqual((self.dir / "saved.txt").read_text(), row["solution"] + "\n")
+
+    def test_ctrl_c_keeps_the_best_so_far(self):
+        words = "solve --rules samegame --games 3 --seconds 500 -o s.csv".split()
+        child = subprocess.Popen([TILESIM, *words], cwd=self.dir, stderr=subprocess.DEVNULL)
+        while not (self.dir / "s.csv.partial").exists() and child.poll() is None:
+            time.sleep(0.01)
+        child.send_signal(signal.SIGINT)
+        self.assertEqual(child.wait(), 130)
+        row, = rows_of((self.dir / "s.csv").read_text())
+        self.assert_replays("--rules samegame", row)
+
+    def test_bad_input_is_named(self):
+        (self.dir / "junk").write_text("junk")
+        self.refused("solve --game lines", saying=["lines", "klickety"])
+        self.refused("solve --seconds 1 --nodes 5", saying=["not both"])
+        self.refused("solve --seconds 0", saying=["--seconds"])
+        self.refused("solve --memory 12", saying=["--memory", "64M"])
+        self.refused("solve --symbols 3,4", saying=["--symbols"])
+        self.refused("solve --kde-game 1,2 --index 2", saying=["--index"])
+        self.refused("solve --games 2 --save-moves m", saying=["--index"])
+        self.refused("solve --weights junk", saying=["junk"])
+        self.refused("sweep --game klickety --strategy beam:weights=junk", saying=["junk"])
+
+
+class Searchers(CliTest):
+    def test_each_beats_the_one_before(self):
+        rows = self.rows("sweep --rules samegame --games 6 --strategy",
+                         "tabu,nmcs:nodes=50k,beam:nodes=50k")
+        tabu, nmcs, beam = (float(row["score_mean"]) for row in rows)
+        self.assertLess(tabu + 300, nmcs)
+        self.assertLess(nmcs + 300, beam)
+
+    def test_they_plan_again_after_a_move_that_is_not_theirs(self):
+        for row in self.rows("sweep --rules ksame --size 8 --games 10 --strategy "
+                             "nmcs:nodes=2k:noise=0.3,nmcs:level=2:nodes=1,"
+                             "beam:nodes=2k:noise=0.3"):
+            self.assertEqual(row["forfeits"], "0")
+
+    def test_training_repeats_and_learns(self):
+        command = "train --rules klickety --size 8 --moves 60k"
+        self.tilesim(command, *"--threads 1 -o a.weights --curve curve.csv".split())
+        curve = [float(row["left_mean"]) for row in self.read_rows("curve.csv")]
+        self.assertLess(curve[-1], 0.7 * curve[0])
+        command = "train --rules samegame --size 3 --symbols 2 --moves 1 --from a.weights"
+        self.tilesim(command, *"--threads 1 -o b.weights".split())
+        self.tilesim(command, *"--threads 3 --kernel baseline -o c.weights".split())
+        a, b, c = ((self.dir / f"{name}.weights").read_bytes() for name in "abc")
+        self.assertTrue(a != b == c)
+        row, = self.rows("solve --size 6 --nodes 9k --weights a.weights")
+        self.assert_replays("--game klickety --size 6", row)
