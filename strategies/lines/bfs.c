@@ -10,6 +10,7 @@
 enum {
     FINALISTS = 6,
     MOST_GOALS = 8,
+    MOST_REGIONS = 8,             /* or the cost would grow with the square of the cells */
     GOAL_WORTH = LINE_WORTH / 26, /* three of five, with no blocker */
     WALLED_CELL_COST = LINE_WORTH / 100,
     STRANDED_SYMBOL_COST = LINE_WORTH / 500,
@@ -160,8 +161,13 @@ static void find_finalists(Planner *planner, const Position *position)
     for (int i = 0; i < FINALISTS; i++)
         planner->finalist[i] = UNRANKED;
     planner->main = NO_CELLS;
-    for (Cells rest = position->empty; cells_any(rest);) {
-        Cells region = grid_region(grid, rest, cells_select(rest, cells_count(rest) / 2));
+    Cells rest = position->empty, wanted = NO_CELLS;
+    for (int symbol = 0; symbol < grid->symbols; symbol++)
+        wanted = cells_or(wanted, planner->wanted[symbol]);
+    for (int i = 0; i < MOST_REGIONS && cells_any(rest); i++) {
+        /* The middle cell is likely in a large region. After that one, wanted cells come first. */
+        Cells pool = i == 0 ? rest : cells_prefer(cells_and(rest, wanted), rest);
+        Cells region = grid_region(grid, rest, cells_select(pool, cells_count(pool) / 2));
         consider_region(planner, position, region);
         rest = cells_without(rest, region);
         if (cells_count(region) > cells_count(planner->main))
