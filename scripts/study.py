@@ -178,13 +178,13 @@ def balanced() -> None:
 
 def klickety() -> None:
     rows = run(
-        "sweep --game klickety --size 4..16:2 --symbols 2..6 --strategy random,beam --games 100",
+        "sweep --game klickety --size 4..16:2 --symbols 2..8 --strategy random,beam --games 100",
         "klickety-sweep",
     )
     chart("klickety", rows)
     table(
         "Klickety boards that beam clears",
-        ["size", *(f"{n} colours" for n in range(2, 7))],
+        ["size", *(f"{n} colours" for n in range(2, 9))],
         (
             [
                 str(size),

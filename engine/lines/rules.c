@@ -44,7 +44,7 @@ static bool derive_balanced(int *value, Error *error)
         int symbols, line, spawn;
     } by_size[LARGEST - SMALLEST + 1] = {
         {11, 3, 1}, {10, 4, 1}, {10, 5, 1}, {9, 5, 2}, {7, 5, 3}, {9, 5, 3},
-        {7, 5, 4},  {7, 5, 4},  {6, 5, 5},  {5, 5, 6}, {8, 5, 5}, {6, 5, 6},
+        {6, 5, 4},  {7, 5, 4},  {6, 5, 5},  {5, 5, 6}, {4, 5, 8}, {6, 5, 6},
     };
     int size = value[RULE_WIDTH];
     if (size != value[RULE_HEIGHT] || size < SMALLEST || size > LARGEST)
