@@ -246,7 +246,9 @@ class NothingIsLeft(BotTest):
                 run = subprocess.Popen(
                     [TILESIM, command, "--strategy", "b,random", "--threads", "2", "--move-timeout",
                      "600", "--bot", "b=" + BROOD + "sleep 600"], cwd=self.dir,
-                    stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True)
+                    stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True,
+                    # The tests may run under nohup, which tilesim respects.
+                    preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
                 self.addCleanup(run.kill)
                 self.assertTrue(wait_until(lambda: len(self.lines_of("asked")) == 2))
                 self.assertGreaterEqual(len(self.living()), 6)
