@@ -16,8 +16,11 @@ TILESIM = os.environ.get("TILESIM", "build/tilesim")
 OUT = Path("out/study")
 CAP = "--max-turns 2000"
 BASELINES = "random,greedy,bfs"
-# A move of expert costs as much as a whole game of the others, so it plays fewer games.
-PLAYERS = {BASELINES: "--precision 2% --games 2k", "expert": "--games 16"}
+# Untrained, so that it is the same player under every rule set. One of its moves costs as much as
+# a whole game of the others, so it plays fewer games.
+EXPERT = "expert:weights=untrained"
+PLAYERS = {BASELINES: "--precision 2% --games 2k", EXPERT: "--games 16"}
+NAMES = [*BASELINES.split(","), "expert"]
 
 
 def run(command: str, name: str) -> list[Row]:
@@ -66,7 +69,6 @@ def formulas() -> None:
         )
     ]
     chart("formulas", rows)
-    names = ",".join(PLAYERS).split(",")
     lines = []
     for size in range(3, 17):
         own = having(rows, rules="standard", width=size)
@@ -81,7 +83,7 @@ def formulas() -> None:
         )
     table(
         "Mean turns under the formulas: standard, then freemove",
-        ["size", "symbols/line/spawn", "floor", *names, *(f"free {name}" for name in names)],
+        ["size", "symbols/line/spawn", "floor", *NAMES, *(f"free {name}" for name in NAMES)],
         lines,
     )
 
@@ -106,7 +108,7 @@ def worth() -> None:
     for title, (flag, values) in changes.items():
         rows = [
             row
-            for players, games in ((BASELINES, "2k"), ("expert", "40"))
+            for players, games in ((BASELINES, "2k"), (EXPERT, "40"))
             for row in run(
                 f"compare --by {flag} --{flag} {values} --strategy {players} --games {games} {CAP}",
                 f"worth-{flag}-{values.split(',')[0]}-{games}",
@@ -115,7 +117,7 @@ def worth() -> None:
         lines.append([title, *map(ratio, rows)])
     table(
         "Turns per death at 9x9 with the rule, over those without it",
-        ["rule", *",".join(PLAYERS).split(",")],
+        ["rule", *NAMES],
         lines,
     )
 
