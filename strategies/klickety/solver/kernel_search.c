@@ -148,7 +148,9 @@ ALWAYS_INLINE void place_child(Beam *beam, const Child *child, uint64_t key)
         finish_game(beam, child);
         return;
     }
-    float value = (float)child->score + estimate;
+    int dream = child->score + klickety_points(&beam->grid->rules, child->census.first) +
+                klickety_points(&beam->grid->rules, child->census.second);
+    float value = (float)child->score + estimate + beam->search->ambition * (float)dream;
     int count = beam->node.census.left - child->census.left;
     if (child->span <= 3 && count <= 8)
         beam->hints[key >> (64 - HINT_BITS)] =

@@ -38,7 +38,10 @@ struct Search {
     const Network *network;
     int width;                   /* positions kept for each number of cells left */
     uint8_t favour[MAX_SYMBOLS]; /* what a symbol's count is multiplied by to choose Leaders */
-    float crowding;  /* the penalty, in points, for sharing bottom rows: see layer_trim */
+    float crowding; /* the penalty, in points, for sharing bottom rows: see layer_trim */
+    /* The network knows what its own play makes of a position, and a wide search can hope for more.
+     * This is the weight, beside the estimate, of the score if each leader went as one group. */
+    float ambition;
     int64_t to_beat; /* it seeks only higher scores */
     /* It stops early after so many nodes, at this time of search_clock, or on a halt. */
     uint64_t most_nodes;

@@ -1,8 +1,8 @@
-/* A board gets rounds of searches, and the searches of a round run side by side:
+/* Several searches of middling width beat one wide one, since the network is often wrong about
+ * which plan will work out. So a board gets rounds of searches, those of a round side by side:
  *   1. narrow ones of growing width, which settle easy boards and measure what width costs;
- *   2. one for each promising pair of symbols to save up;
- *   3. wide ones for the pairs that did best;
- *   4. ones from ever later positions of the best game. */
+ *   2. one for each of many plans, that is, pairs of symbols to save up;
+ *   3. for ever fewer of the best plans, ones from ever later positions of their games. */
 #include "strategies/klickety/solver/solver.h"
 
 #include <math.h>
@@ -17,27 +17,39 @@
 enum {
     NODE_LANES = 4, /* searches at a time under a budget in nodes, whatever the threads */
     MAX_LANES = 256,
-    PAIRS = 8,
+    PLANS = 16,
+    LEAST_WIDTH = 12, /* a round has fewer searches rather than narrower ones */
+    SMALL_BOARD = 64, /* cells: up to here a proof may be in reach, and gets more of the budget */
 };
 
-#define CROWDING 0.12     /* in the network's unit, on average */
-#define TRIAL_BUDGET 0.16 /* the share of step 2 */
+#define AMBITION 0.36 /* at most */
+#define CROWDING 0.11 /* in the network's unit, on average */
 
 /* The ranks, by count, of the symbols to favour. */
-static const uint8_t pairs[PAIRS][2] = {{0, 1}, {1, 0}, {0, 2}, {2, 0},
-                                        {0, 3}, {1, 2}, {0, 4}, {3, 0}};
+static const uint8_t pairs[PLANS][2] = {{0, 1}, {1, 0}, {0, 2}, {2, 0}, {1, 2}, {0, 3},
+                                        {3, 0}, {2, 1}, {0, 4}, {1, 3}, {3, 1}, {1, 4},
+                                        {2, 3}, {4, 0}, {3, 2}, {2, 4}};
 
-/* Steps 3 and 4: the share of the cells that are left at the start, and of the remaining budget. */
-static const struct {
-    double cells, budget;
-} stages[] = {{1, 0.45}, {0.85, 0.4}, {0.7, 0.5}, {0.55, 0.65}, {0.4, 0.8}};
+typedef struct {
+    int plans;
+    double cells;  /* the share of them that is left where its searches start */
+    double budget; /* its share of what remains */
+} Stage;
+
+static const Stage stages[] = {{PLANS, 1, 0.24}, {6, 0.96, 0.2}, {6, 0.87, 0.23}, {4, 0.78, 0.26},
+                               {4, 0.69, 0.28},  {4, 0.6, 0.26}, {2, 0.5, 0.18},  {2, 0.35, 0.08}};
+
+typedef struct {
+    Line line; /* its best game; at first of no length */
+    uint8_t favour[MAX_SYMBOLS];
+} Plan;
 
 typedef struct {
     Search search;
     Solver *solver;
+    Plan *plan;
     Position *root;
-    int prefix; /* moves of the best game that lead to the root */
-    int pair;
+    Line prefix; /* the moves that lead to the root */
 } Job;
 
 struct Solver {
@@ -51,8 +63,8 @@ struct Solver {
     Job *jobs;
     int lanes;
     Line *best;
-    int best_pair;
-    uint8_t by_count[MAX_SYMBOLS];
+    Plan plans[PLANS], *ranked[PLANS];
+    int64_t ceiling; /* the score if every symbol went as one group */
     double started;
     double cost; /* nodes for each unit of width, from the start */
     double rate; /* nodes a second in one lane */
@@ -123,20 +135,32 @@ static int widest(const Rules *rules, int cells, size_t memory)
     return width < 1 ? 1 : (int)(width < most ? width : most);
 }
 
-/* A search from the first position of the best game with at most this share of the cells. */
-static Job *add_job(Solver *solver, int index, int pair, double cells, double nodes)
+/* Ambition costs clears. A wide search can afford more of it, and one that is to mend a game less.
+ */
+static float ambition(Solver *solver, const Line *line, int width)
+{
+    const int *rule = solver->solving->setup.rules->value;
+    bool mending = line->length > 0 && line->left > 0 && rule[KLICKETY_CLEAR_BONUS] > 0;
+    double most = rule[KLICKETY_SCORING] == SCORING_CELLS ? 0 : AMBITION * width / (width + 150);
+    return (float)(most * (mending ? 0.4 : 1) * (0.25 + 0.75 * rng_unit(&solver->rng)));
+}
+
+/* A search from the first position of the plan's game with at most this share of the cells. */
+static void add_job(Solver *solver, int index, Plan *plan, double cells, double nodes)
 {
     const Solving *solving = solver->solving;
     const Engine *engine = solving->setup.engine;
     Job *job = &solver->jobs[index];
+    Line *prefix = &job->prefix;
     const Outcome *outcome = position_outcome(job->root);
     int all = position_outcome(solver->start)->left;
     memcpy(job->root, solver->start, engine->position_size);
-    for (job->prefix = 0; job->prefix + 1 < solver->best->length && outcome->left > cells * all;)
-        engine->play(job->root, (Move){solver->best->cell[job->prefix++], NO_CELL}, NULL, NULL);
+    *prefix = plan->line;
+    for (prefix->length = 0; prefix->length + 1 < plan->line.length && outcome->left > cells * all;)
+        engine->play(job->root, (Move){prefix->cell[prefix->length++], NO_CELL}, NULL, NULL);
     double share = (double)outcome->left / all, width = nodes / (solver->cost * share * share);
     int most = widest(solving->setup.rules, outcome->left, solving->memory / (size_t)solver->lanes);
-    job->pair = pair;
+    job->plan = plan;
     job->search = (Search){
         .root = job->root,
         .network = solver->network,
@@ -145,29 +169,36 @@ static Job *add_job(Solver *solver, int index, int pair, double cells, double no
                                 : (int)width,
         .crowding =
             network_unit(solving->setup.rules) * (float)(CROWDING * (0.5 + rng_unit(&solver->rng))),
-        .to_beat = solver->best->length ? solver->best->score : INT32_MIN,
+        .to_beat = plan->line.length ? plan->line.score : INT32_MIN,
         .deadline = solving->nodes ? INFINITY : solver->started + solving->seconds,
         .halt = solving->halt,
         .tick = tick,
     };
-    memset(job->search.favour, USUAL_FAVOUR, sizeof job->search.favour);
-    job->search.favour[solver->by_count[pairs[pair][1]]] += 3;
-    job->search.favour[solver->by_count[pairs[pair][0]]] += 8;
-    return job;
+    job->search.ambition = ambition(solver, &plan->line, job->search.width);
+    memcpy(job->search.favour, plan->favour, sizeof plan->favour);
 }
 
-static void take_result(Solver *solver, const Job *job, const Line *before)
+static bool beats(const Line *line, const Line *other)
+{
+    return line->length > 0 && (other->length == 0 || line->score > other->score);
+}
+
+static void take_result(Solver *solver, const Job *job)
 {
     const Line *found = &job->search.best;
-    Line *best = solver->best;
+    Line *line = &job->plan->line;
     solver->solving->solution.nodes += job->search.nodes;
-    solver->solving->solution.proven |= job->search.complete && job->prefix == 0;
-    if (found->length == 0 || (best->length > 0 && found->score <= best->score))
+    solver->solving->solution.proven |= job->search.complete && job->prefix.length == 0;
+    if (!beats(found, line))
         return;
-    *best = (Line){found->score, found->left, job->prefix + found->length, {0}};
-    memcpy(best->cell, before->cell, (size_t)job->prefix * sizeof *best->cell);
-    memcpy(best->cell + job->prefix, found->cell, (size_t)found->length * sizeof *best->cell);
-    solver->best_pair = job->pair;
+    *line = job->prefix;
+    memcpy(line->cell + line->length, found->cell, (size_t)found->length * sizeof *line->cell);
+    line->length += found->length;
+    line->score = found->score;
+    line->left = found->left;
+    if (beats(line, solver->best))
+        *solver->best = *line;
+    solver->solving->solution.proven |= line->score == solver->ceiling;
 }
 
 static void run_round(Solver *solver, int count)
@@ -189,96 +220,106 @@ static void run_round(Solver *solver, int count)
         nodes += (double)search->nodes;
     }
     solver->rate = (nodes + 1) / (busy + 1e-6);
-    Line before = *solver->best;
-    for (int i = 0; i < count; i++) {
-        take_result(solver, &solver->jobs[i], &before);
-    }
+    for (int i = 0; i < count; i++)
+        take_result(solver, &solver->jobs[i]);
     const Search *first = &solver->jobs[0].search;
-    if (solver->jobs[0].prefix == 0)
+    if (solver->jobs[0].prefix.length == 0)
         solver->cost = (double)(first->nodes + 1) / first->width;
 }
 
 static void widen(Solver *solver)
 {
-    double width = 1;
+    bool small = position_outcome(solver->start)->left <= SMALL_BOARD;
+    double width = 1, share = small ? 0.7 : 0.01;
     do {
-        add_job(solver, 0, 0, 1, (width + 0.5) * solver->cost);
+        add_job(solver, 0, &solver->plans[0], 1, (width + 0.5) * solver->cost);
         run_round(solver, 1);
         width *= 4;
-    } while (goes_on(solver) && width * solver->cost * solver->lanes < nodes_left(solver) / 100 &&
-             4 * solver->jobs[0].search.width >= width);
+    } while (goes_on(solver) && 4 * solver->jobs[0].search.width >= width &&
+             width * solver->cost * solver->lanes < share * nodes_left(solver));
 }
 
-/* Puts the pairs in order, the best first, and returns how many there are. */
-static int try_pairs(Solver *solver, int *order)
+/* A game that nearly clears the grid may yet be mended, the more likely the earlier that starts. */
+static double promise(const Solver *solver, const Line *line, double cells)
 {
-    int symbols = solver->solving->setup.rules->value[RULE_SYMBOLS], count = 0;
-    double nodes = TRIAL_BUDGET * nodes_left(solver) / PAIRS;
-    for (int pair = 0; pair < PAIRS; pair++)
-        if (pair == 0 || (pairs[pair][0] < symbols && pairs[pair][1] < symbols))
-            order[count++] = pair;
-    if (nodes < solver->cost)
-        return count;
-    for (int i = 0; i < count; i++)
-        add_job(solver, i, order[i], 1, nodes)->search.to_beat = INT32_MIN;
-    run_round(solver, count);
-    for (int i = 0; i < count; i++) {
+    int bonus = solver->solving->setup.rules->value[KLICKETY_CLEAR_BONUS];
+    if (line->length == 0)
+        return -INFINITY;
+    return (double)line->score + (line->left ? bonus * cells * 8 / (8 + line->left) : 0);
+}
+
+static void rank_plans(Solver *solver, double cells)
+{
+    for (int i = 0; i < PLANS; i++) {
+        Plan *plan = &solver->plans[i];
         int place = i;
-        for (; place > 0 &&
-               solver->jobs[order[place - 1]].search.best.score < solver->jobs[i].search.best.score;
+        for (; place > 0 && promise(solver, &solver->ranked[place - 1]->line, cells) <
+                                promise(solver, &plan->line, cells);
              place--)
-            order[place] = order[place - 1];
-        order[place] = i;
+            solver->ranked[place] = solver->ranked[place - 1];
+        solver->ranked[place] = plan;
     }
-    for (int i = 0; i < count; i++)
-        order[i] = solver->jobs[order[i]].pair;
-    return count;
 }
 
-static void search_stages(Solver *solver, const int *order, int pair_count)
+static void run_stage(Solver *solver, const Stage *stage)
 {
-    for (size_t s = 0; s < COUNT_OF(stages) && goes_on(solver); s++) {
-        double nodes = stages[s].budget * nodes_left(solver) / solver->lanes;
-        for (int lane = 0; lane < solver->lanes; lane++) {
-            int pair = s == 0 ? order[lane % pair_count] : solver->best_pair;
-            double cells = s == 0 ? 1 : stages[s].cells + 0.15 * lane / solver->lanes - 0.04;
-            add_job(solver, lane, pair, cells, nodes);
-        }
-        run_round(solver, solver->lanes);
+    double nodes = stage->budget * nodes_left(solver);
+    double affordable = nodes / (solver->cost * stage->cells * stage->cells * LEAST_WIDTH);
+    int plans = affordable < 1 ? 1 : affordable < stage->plans ? (int)affordable : stage->plans;
+    int count = plans, lanes = solver->lanes;
+    if (!solver->solving->nodes)
+        count = (plans + lanes - 1) / lanes * lanes;
+    rank_plans(solver, stage->cells);
+    for (int i = 0; i < count; i++) {
+        Plan *plan = stage->cells < 1 ? solver->ranked[i % plans] : &solver->plans[i % PLANS];
+        double cells =
+            stage->cells - (stage->cells < 1 ? 0.06 * (rng_unit(&solver->rng) - 0.5) : 0);
+        add_job(solver, i, plan, cells, nodes / count);
     }
+    run_round(solver, count);
 }
 
-static void rank_symbols(Solver *solver)
+/* Also finds the ceiling. */
+static void make_plans(Solver *solver)
 {
     const Setup *setup = &solver->solving->setup;
     int8_t board[MAX_CELLS];
-    int counts[MAX_SYMBOLS] = {0};
+    int counts[MAX_SYMBOLS] = {0}, by_rank[MAX_SYMBOLS],
+        symbols = setup->rules->value[RULE_SYMBOLS];
     setup->engine->board(solver->start, board);
     for (int i = 0; i < rules_cells(setup->rules); i++)
         if (board[i] != EMPTY)
             counts[board[i]]++;
+    solver->ceiling =
+        position_outcome(solver->start)->score + setup->rules->value[KLICKETY_CLEAR_BONUS];
     for (int symbol = 0; symbol < MAX_SYMBOLS; symbol++) {
         int rank = 0;
         for (int other = 0; other < MAX_SYMBOLS; other++)
             rank += counts[other] + (other < symbol) > counts[symbol];
-        solver->by_count[rank] = (uint8_t)symbol;
+        by_rank[rank] = symbol;
+        solver->ceiling += klickety_points(setup->rules, counts[symbol]);
+    }
+    for (int i = 0; i < PLANS; i++) {
+        Plan *plan = &solver->plans[i];
+        plan->line.length = 0;
+        memset(plan->favour, USUAL_FAVOUR, sizeof plan->favour);
+        plan->favour[by_rank[pairs[i][1] % symbols]] += 3;
+        plan->favour[by_rank[pairs[i][0] % symbols]] += 8;
     }
 }
 
 static void search_board(Solver *solver)
 {
-    int job_count = solver->lanes > PAIRS ? solver->lanes : PAIRS, order[PAIRS];
+    int job_count = solver->lanes + PLANS;
     solver->jobs = memory_new((size_t)job_count, sizeof(Job));
     for (int i = 0; i < job_count; i++) {
         solver->jobs[i].solver = solver;
         solver->jobs[i].root = memory_new(1, solver->solving->setup.engine->position_size);
     }
-    rank_symbols(solver);
+    make_plans(solver);
     widen(solver);
-    while (goes_on(solver)) {
-        int pair_count = try_pairs(solver, order);
-        search_stages(solver, order, pair_count);
-    }
+    for (size_t s = 0; goes_on(solver); s = s + 1 < COUNT_OF(stages) ? s + 1 : 1)
+        run_stage(solver, &stages[s]);
     for (int i = 0; i < job_count; i++)
         free(solver->jobs[i].root);
     free(solver->jobs);
