@@ -8,7 +8,8 @@ enum { NODES, WEIGHTS };
 
 static const Param params[] = {
     [NODES] = {"nodes", "moves to consider for one game", .min = 1, .max = 1e12, .initial = 1e5},
-    [WEIGHTS] = {"weights", "a file from `train`, in place of the shipped weights", PARAM_TEXT},
+    [WEIGHTS] = {"weights", "a file from `train`, in place of the shipped weights",
+                 .kind = PARAM_TEXT},
     {0},
 };
 

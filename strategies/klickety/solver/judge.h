@@ -123,7 +123,7 @@ ALWAYS_INLINE void pool_shrink(Pool *pool, int zoom)
         sums[i] = (uint16_t)((float)sums[i] * (256.0F / (float)zoom));
     memcpy(pool->pooled, sums, sizeof sums);
     EACH_VECTOR (i, CHAIN_PARTS)
-        pool->chain[i] *= 65536.0F / (float)(zoom * zoom);
+        pool->chain[i] *= 65536.0F / ((float)zoom * (float)zoom);
 }
 
 /* The points that a position is still worth, from the sum of its columns' vectors. */

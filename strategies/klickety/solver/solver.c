@@ -17,6 +17,7 @@
 enum {
     NODE_LANES = 4, /* searches at a time under a budget in nodes, whatever the threads */
     MAX_LANES = 256,
+    LANE_BYTES = 12 << 20, /* what a search takes at any width */
     PLANS = 16,
     LEAST_WIDTH = 12, /* a round has fewer searches rather than narrower ones */
     SMALL_BOARD = 64, /* cells: up to here a proof may be in reach, and gets more of the budget */
@@ -125,12 +126,12 @@ static void tick(Search *search)
  * rules and not by the kernel, which must not show in a result. */
 static int widest(const Rules *rules, int cells, size_t memory)
 {
-    size_t side = 16, fixed = 12 << 20;
+    size_t side = 16;
     while ((int)side < rules->value[RULE_WIDTH] || (int)side < rules->value[RULE_HEIGHT])
         side *= 2;
     size_t each = (size_t)cells * (STEP_BYTES + LAYER_SLACK * sizeof(Candidate)) +
                   RECENT_LAYERS * (5 * side * side / 8) + (size_t)LAYER_SLACK * SIEVE_BYTES;
-    size_t width = memory > fixed ? (memory - fixed) / each : 0;
+    size_t width = memory > LANE_BYTES ? (memory - LANE_BYTES) / each : 0;
     size_t most = INT32_MAX / 4 / (size_t)(cells + 1);
     return width < 1 ? 1 : (int)(width < most ? width : most);
 }
@@ -325,6 +326,14 @@ static void search_board(Solver *solver)
     free(solver->jobs);
 }
 
+static int lanes_for(const Solving *solving)
+{
+    size_t lanes = solving->nodes ? NODE_LANES : (size_t)solving->threads;
+    size_t most =
+        solving->memory / LANE_BYTES < MAX_LANES ? solving->memory / LANE_BYTES : MAX_LANES;
+    return (int)(lanes < most ? lanes : most > 0 ? most : 1);
+}
+
 void solver_run(Solver *solver, Solving *solving, Line *best)
 {
     const Engine *engine = solving->setup.engine;
@@ -333,9 +342,7 @@ void solver_run(Solver *solver, Solving *solving, Line *best)
     solver->start = memory_new(1, engine->position_size);
     solver->searcher->move_to(solver->start, solving->start, grid);
     solver->solving = solving;
-    solver->lanes = solving->nodes                 ? NODE_LANES
-                    : solving->threads < MAX_LANES ? solving->threads
-                                                   : MAX_LANES;
+    solver->lanes = lanes_for(solving);
     solver->best = best;
     solver->started = search_clock();
     solver->cost = 1;
