@@ -128,16 +128,14 @@ class Solve(CliTest):
         self.refused("solve --weights junk", saying=["junk"])
         self.refused("sweep --game klickety --strategy beam:weights=junk", saying=["junk"])
 
-
-class Searchers(CliTest):
-    def test_each_beats_the_one_before(self):
+    def test_beam_beats_nmcs_which_beats_tabu(self):
         rows = self.rows("sweep --rules samegame --games 6 --strategy",
                          "tabu,nmcs:nodes=50k,beam:nodes=50k")
         tabu, nmcs, beam = (float(row["score_mean"]) for row in rows)
         self.assertLess(tabu + 300, nmcs)
         self.assertLess(nmcs + 300, beam)
 
-    def test_they_plan_again_after_a_move_that_is_not_theirs(self):
+    def test_strategies_plan_again_after_a_move_that_is_not_theirs(self):
         for row in self.rows("sweep --rules ksame --size 8 --games 10 --strategy "
                              "nmcs:nodes=2k:noise=0.3,nmcs:level=2:nodes=1,"
                              "beam:nodes=2k:noise=0.3"):

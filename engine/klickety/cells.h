@@ -41,7 +41,9 @@ typedef struct {
 } Cells;
 
 #define NO_CELLS ((Cells){{{0}}})
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name */
 #define EACH_PART(i) _Pragma("GCC unroll 2") for (int i = 0; (i) < PARTS; (i)++)
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name */
 #define EACH_WORD(i) _Pragma("GCC unroll 4") for (int i = 0; (i) < WORDS; (i)++)
 
 /* Wide sets live in memory anyway, and inlining them only slows the build. */

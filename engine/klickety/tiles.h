@@ -11,9 +11,11 @@ typedef struct {
     Cells plane[MAX_PLANES];
 } Tiles;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares the name */
 #define EACH_PLANE(p, planes)                                 \
     _Pragma("GCC unroll 5") for (int p = 0; (p) < MAX_PLANES; \
                                  (p)++) if ((p) < FEW_PLANES || (planes) > FEW_PLANES)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef struct {
     Cells occupied;

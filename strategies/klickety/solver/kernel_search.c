@@ -213,6 +213,7 @@ static void expand(Beam *beam)
             if (size < grid->least || node_ceiling(node, grid, symbol, size) <= beam->to_beat)
                 continue;
             brood[made].cell = heads[i];
+            /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): sift_heads has set it */
             brood_keys[made] = keys[i];
             child_make(&brood[made++], node, &beam->judge, &group, symbol, size);
         }

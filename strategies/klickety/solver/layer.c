@@ -19,9 +19,11 @@ static void sieve_fit(Sieve *sieve, size_t count)
     if (count <= sieve->room)
         return;
     sieve_free(sieve);
-    *sieve = (Sieve){memory_new(count, sizeof(Candidate)), memory_new(4 * count, sizeof(uint32_t)),
-                     memory_new(4 * count, FAMILIES * sizeof(uint32_t)),
-                     memory_new(count, sizeof(float)), count};
+    sieve->spare = memory_new(count, sizeof(Candidate));
+    sieve->table = memory_new(4 * count, sizeof(uint32_t));
+    sieve->crowd = memory_new(4 * count, FAMILIES * sizeof(uint32_t));
+    sieve->order = memory_new(count, sizeof(float));
+    sieve->room = count;
 }
 
 /* Smaller for a higher value. */

@@ -43,7 +43,7 @@ static void import(Learner *learner, const Network *network)
         for (int row = 0; row < CENSUS_ROWS; row++)
             head->census[row][h] = (float)network->census[row][h] / HIDDEN_ONE;
         for (int unit = 0; unit < INPUTS; unit++)
-            head->mix[unit][h] = (float)network->mix[unit / 2][h][unit % 2] / MIX_ONE;
+            head->mix[unit][h] = (float)network->mix[unit >> 1][h][unit & 1] / MIX_ONE;
         for (int o = 0; o < OUTPUTS; o++)
             head->output[o][h] = (float)network->output[o][h] / OUTPUT_ONE;
     }

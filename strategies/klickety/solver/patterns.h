@@ -12,6 +12,7 @@ enum { REACH = 3, MOST_ROWS = 6 * SIDE + 8 + SHORTS };
 /* The network learns on columns up to this tall, and gives taller ones more range. */
 enum { USUAL_HEIGHT = 16 };
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name */
 #define EACH_SIDE(side) _Pragma("GCC unroll 3") for (int side = LEFT; (side) <= RIGHT; (side)++)
 
 /* The codes of three columns by level, with empty cells to spare at both ends. */

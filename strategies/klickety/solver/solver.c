@@ -202,14 +202,19 @@ static void take_result(Solver *solver, const Job *job)
     solver->solving->solution.proven |= line->score == solver->ceiling;
 }
 
+static int threads_for(const Solver *solver, int jobs)
+{
+    int most = solver->lanes < solver->solving->threads ? solver->lanes : solver->solving->threads;
+    return jobs < most ? jobs : most;
+}
+
 static void run_round(Solver *solver, int count)
 {
     const Solving *solving = solver->solving;
-    int lanes = count < solver->lanes ? count : solver->lanes;
     uint64_t most = solving->nodes ? (uint64_t)nodes_left(solver) / (uint64_t)count : UINT64_MAX;
     double busy = 0, nodes = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : busy, nodes) \
-    num_threads(lanes < solving->threads ? lanes : solving->threads)
+    num_threads(threads_for(solver, count))
     for (int i = 0; i < count; i++) {
         Beam **beam = &solver->beams[omp_get_thread_num()];
         Search *search = &solver->jobs[i].search;

@@ -31,15 +31,18 @@ static void admit(School *school)
             memcpy(memory_new(1, sizeof(Learner)), school->learners[0], sizeof(Learner));
 }
 
+static int threads_for(const School *school)
+{
+    return school->training->threads < school->count ? school->training->threads : school->count;
+}
+
 static void run_term(School *school, double spent)
 {
     Record records[PUPILS] = {{0}}, *total = &school->total;
-    int threads = school->training->threads;
     while (school->count < PUPILS && (school->training->start ||
                                       total->moves >= (uint64_t)school->count * MOVES_PER_NEWCOMER))
         admit(school);
-#pragma omp parallel for schedule(dynamic) \
-    num_threads(threads < school->count ? threads : school->count)
+#pragma omp parallel for schedule(dynamic) num_threads(threads_for(school))
     for (int i = 0; i < school->count; i++) {
         school->learners[i]->rate = (float)(FIRST_RATE * (1.02 - spent));
         pupil_study(school->pupils[i], school->learners[i], TERM_MOVES, &records[i]);

@@ -11,6 +11,7 @@ typedef float Floats __attribute__((vector_size(PART_BYTES), may_alias, aligned(
 
 enum { SHORTS = PART_BYTES / 2, INTS = PART_BYTES / 4 };
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name */
 #define EACH_VECTOR(i, count) _Pragma("GCC unroll 8") for (int i = 0; (i) < (count); (i)++)
 
 ALWAYS_INLINE Shorts shorts_of_bytes(const int8_t *bytes)
