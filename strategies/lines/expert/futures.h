@@ -13,7 +13,8 @@ typedef struct {
 static inline void deck_open(Deck *deck, Cells open, int symbols, Rng *rng)
 {
     Cell cells[BITS];
-    deck->left = deck->count = cells_list(open, cells);
+    int count = cells_list(open, cells);
+    *deck = (Deck){.count = count};
     for (int i = 0; i < deck->count; i++)
         deck->card[i] = (Spawn){cells[i], rng_below(rng, symbols)};
 }

@@ -28,9 +28,9 @@ enum { FLOATS = VECTOR_SIZE / sizeof(float) };
 /* For arrays that are read as vectors: the same layout in every kernel. */
 #define VECTOR_ALIGNED _Alignas(64)
 
-/* Runs over the vectors that hold `count` floats. */
-#define EACH_VECTOR(v, count) \
-    _Pragma("GCC unroll 16") for (int v = 0; (v) < (count) / FLOATS; (v)++)
+/* Runs over the vectors that hold n floats. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name */
+#define EACH_VECTOR(v, n) _Pragma("GCC unroll 16") for (int v = 0; (v) < (n) / FLOATS; (v)++)
 
 static inline Floats floats_max(Floats a, Floats b)
 {
