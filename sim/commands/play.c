@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "sim/run/signals.h"
-#include "sim/show/session.h"
+#include "sim/show/sitting.h"
 
 /* Keeps one byte past the limit, so that an overlong line shows as one. False at the end. */
 static bool read_line(char *line, size_t *size)
@@ -14,19 +14,19 @@ static bool read_line(char *line, size_t *size)
     return !signals_caught() && (byte != EOF || *size > 0);
 }
 
-static bool converse(Session *session, Output *screen, Error *error)
+static bool converse(Sitting *sitting, Output *screen, Error *error)
 {
     char line[SESSION_LINE_LIMIT + 1];
     bool prompt = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
-    while (!session_is_over(session) && !signals_caught()) {
+    while (!sitting_is_over(sitting) && !signals_caught()) {
         size_t size;
-        text_add(&session->trace.text, prompt ? "> " : "");
-        output_take(screen, &session->trace.text);
+        text_add(&sitting->trace.text, prompt ? "> " : "");
+        output_take(screen, &sitting->trace.text);
         if (!output_check(screen, error))
             return false;
         if (!read_line(line, &size))
             break;
-        session_take(session, line, size);
+        sitting_take(sitting, line, size);
     }
     return !signals_caught() || FAIL(error, "interrupted");
 }
@@ -34,16 +34,16 @@ static bool converse(Session *session, Output *screen, Error *error)
 /* The moves are saved however the game ends. */
 static bool play(const Stage *stage, Output *screen, Output *list, Error *error)
 {
-    Session session;
+    Sitting sitting;
     Text moves = {0};
-    session_open(&session, stage, screen);
-    bool ok = converse(&session, screen, error);
-    session_add_moves(&session, &moves);
+    sitting_open(&sitting, stage, screen);
+    bool ok = converse(&sitting, screen, error);
+    sitting_add_moves(&sitting, &moves);
     output_take(list, &moves);
-    ok = output_commit(list, error) && ok && session_sum_up(&session, error);
-    output_take(screen, &session.trace.text);
+    ok = output_commit(list, error) && ok && sitting_sum_up(&sitting, error);
+    output_take(screen, &sitting.trace.text);
     text_free(&moves);
-    session_close(&session);
+    sitting_close(&sitting);
     return ok && output_commit(screen, error);
 }
 

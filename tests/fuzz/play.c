@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "engine/memory.h"
-#include "sim/show/session.h"
+#include "sim/show/sitting.h"
 
 extern const Command play_command;
 
@@ -23,17 +23,17 @@ static void open_stage(Stage *stage, char *preset)
 static void play(Stage *stage, const char *at, const char *end)
 {
     Output closed = {0};
-    Session session;
+    Sitting sitting;
     stage->plan.known[0] = registry_find(stage->plan.known, "random");
     stage->plan.known[1] = NULL;
-    session_open(&session, stage, &closed);
-    while (at < end && !session_is_over(&session)) {
+    sitting_open(&sitting, stage, &closed);
+    while (at < end && !sitting_is_over(&sitting)) {
         const char *stop = memchr(at, '\n', (size_t)(end - at));
-        session_take(&session, at, (size_t)((stop ? stop : end) - at));
-        assert(session.count == position_outcome(session.player->position)->moves);
+        sitting_take(&sitting, at, (size_t)((stop ? stop : end) - at));
+        assert(sitting.count == position_outcome(sitting.player->position)->moves);
         at = stop ? stop + 1 : end;
     }
-    session_close(&session);
+    sitting_close(&sitting);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -16,19 +16,19 @@ typedef struct {
     Cell selected;
     Adviser adviser;
     bool quit;
-} Session;
+} Sitting;
 
-/* Deals the game and shows it. The session must stay where it is. */
-void session_open(Session *session, const Stage *stage, Output *output);
-void session_close(Session *session);
+/* Deals the game and shows it. The sitting must stay where it is. */
+void sitting_open(Sitting *sitting, const Stage *stage, Output *output);
+void sitting_close(Sitting *sitting);
 
 /* Answers one line of input, whatever its bytes. */
-void session_take(Session *session, const char *line, size_t size);
+void sitting_take(Sitting *sitting, const char *line, size_t size);
 
-bool session_is_over(const Session *session);
+bool sitting_is_over(const Sitting *sitting);
 
 /* Shows the result beside those of the baselines. Fails when one cannot play, or is halted. */
-bool session_sum_up(Session *session, Error *error);
+bool sitting_sum_up(Sitting *sitting, Error *error);
 
 /* Adds the moves so far, as a move list. */
-void session_add_moves(const Session *session, Text *text);
+void sitting_add_moves(const Sitting *sitting, Text *text);
