@@ -9,14 +9,14 @@ static bool read_line(char *line, size_t *size)
 {
     int byte;
     for (*size = 0; (byte = getchar()) != EOF && byte != '\n' && !signals_caught();)
-        if (*size <= SESSION_LINE_LIMIT)
+        if (*size <= SITTING_LINE_LIMIT)
             line[(*size)++] = (char)byte;
     return !signals_caught() && (byte != EOF || *size > 0);
 }
 
 static bool converse(Sitting *sitting, Output *screen, Error *error)
 {
-    char line[SESSION_LINE_LIMIT + 1];
+    char line[SITTING_LINE_LIMIT + 1];
     bool prompt = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
     while (!sitting_is_over(sitting) && !signals_caught()) {
         size_t size;

@@ -194,9 +194,9 @@ void sitting_take(Sitting *sitting, const char *line, size_t size)
 {
     Source source = {0};
     Error unused;
-    if (size > SESSION_LINE_LIMIT)
+    if (size > SITTING_LINE_LIMIT)
         text_printf(&sitting->trace.text, "That line is past the limit of %d bytes.\n",
-                    SESSION_LINE_LIMIT);
+                    SITTING_LINE_LIMIT);
     else if (!source_open(&source, "", line, size, &unused))
         text_add(&sitting->trace.text,
                  "That line has control characters. Type ROW COL, or help.\n");

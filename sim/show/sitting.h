@@ -4,7 +4,7 @@
 #include "sim/show/adviser.h"
 #include "sim/show/trace.h"
 
-enum { SESSION_LINE_LIMIT = 4096 };
+enum { SITTING_LINE_LIMIT = 4096 };
 
 typedef struct {
     const Stage *stage;
