@@ -194,8 +194,10 @@ ALWAYS_INLINE void patterns_of_fallen(Patterns *patterns, const Window *window, 
     const Strip *fallen = &window->fallen;
     uint64_t tied[] = {window->linked, window->reaches[LEFT], window->reaches[RIGHT]};
     Shorts ties = {0}, own = strip_matches(fallen, MIDDLE, base, 1);
-    EACH_VECTOR (i, 3)
-        ties -= shorts_of_bits(column_without((Column)tied[i], (Column)~window->kept) >> base);
+    EACH_VECTOR (i, 3) {
+        uint64_t kept = column_without((Column)tied[i], (Column)~window->kept);
+        ties -= shorts_of_bits(kept >> base);
+    }
     Shorts beside =
         unordered(strip_matches(fallen, LEFT, base, 1), strip_matches(fallen, RIGHT, base, 1), 3);
     Shorts kind = kinds_of(strip_codes(fallen, MIDDLE, base), window->leaders);
