@@ -60,7 +60,7 @@ static int measure(const char *text)
         int code = take_character(&at);
         if (code < ' ' || (code >= 0x7f && code < 0xa0))
             return 0;
-        int width = wcwidth(code);
+        int width = wcwidth((wchar_t)code);
         if (before != JOINER && !(before && code >= FIRST_TINT && code <= LAST_TINT))
             columns += width >= 0 ? width : 1 + (code >= FIRST_EMOJI);
         before = code;
