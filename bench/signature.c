@@ -10,7 +10,8 @@
 typedef struct {
     const char *game, *preset;
     int width, height;
-    uint64_t games; /* of a baseline; another strategy plays one, if the grid is `searchable` */
+    uint64_t games; /* of a baseline; another strategy plays one short one, if the grid is
+                       `searchable` */
     bool searchable;
 } Sample;
 
@@ -68,14 +69,14 @@ static uint64_t sign_games(const Match *match, uint64_t games)
     return signer.hash;
 }
 
-static bool sign_sample(const Sample *sample, const Strategy *strategy, uint64_t games,
+static bool sign_sample(const Sample *sample, const Strategy *strategy, bool baseline,
                         Signer *total)
 {
     Error error;
     const Game *game = registry_game(sample->game);
     Contender contender = contender_of(strategy);
     Match match = {rules_from_preset(game, game_preset(game, sample->preset)), NULL, &contender,
-                   200};
+                   baseline ? 200 : 12};
     match.rules.value[RULE_WIDTH] = sample->width;
     match.rules.value[RULE_HEIGHT] = sample->height;
     bool same = rules_complete(&match.rules, &error);
@@ -85,7 +86,7 @@ static bool sign_sample(const Sample *sample, const Strategy *strategy, uint64_t
         if (match.kernel->game != game || !registry_runs_here(match.kernel) ||
             !engine->fits(&match.rules))
             continue;
-        uint64_t hash = sign_games(&match, games);
+        uint64_t hash = sign_games(&match, baseline ? sample->games : 1);
         first = first ? first : hash;
         if (hash != first)
             fprintf(stderr, "%s plays %s at %dx%d differently on %s\n", strategy->name,
@@ -107,7 +108,7 @@ int main(int argc, char **argv)
             Signer total = {.hash = 0};
             for (const Sample *sample = samples; sample < samples + COUNT_OF(samples); sample++)
                 if (strcmp(sample->game, (*game)->name) == 0 && (baseline || sample->searchable))
-                    same &= sign_sample(sample, *strategy, baseline ? sample->games : 1, &total);
+                    same &= sign_sample(sample, *strategy, baseline, &total);
             printf("%s %s %016" PRIx64 "\n", (*game)->name, (*strategy)->name, total.hash);
         }
     return !same;
