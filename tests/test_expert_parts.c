@@ -1,0 +1,199 @@
+/* The expert's parts, compiled here as a kernel of two words. */
+#define KERNEL_WIDTH 2
+#include "strategies/lines/expert/futures.h"
+#include "strategies/lines/expert/learn.h"
+#include "strategies/player.h"
+#include "tests/unit.h"
+
+typedef struct {
+    Brain brain;
+    Grid grid;
+    Position position;
+    Mind *mind;
+    Rng rng;
+    Choices choices;
+    Reasons reasons[16];
+} Bench;
+
+static Bench *bench_open(const char *preset)
+{
+    Bench *bench = memory_new(1, sizeof *bench);
+    Error error;
+    uint64_t hash;
+    Rules rules = rules_from_preset(&lines_game, game_preset(&lines_game, preset));
+    assert_true(rules_complete(&rules, &error));
+    assert_true(brain_load(&bench->brain, &rules, NULL, &hash, &error));
+    assert_true(bench->brain.trained);
+    rules.value[RULE_WIDTH] = rules.value[RULE_HEIGHT] = 9;
+    grid_prepare(&bench->grid, &rules, 1000);
+    bench->mind = mind_open(&bench->grid, &bench->brain);
+    position_reset(&bench->position, &bench->grid);
+    position_next_turn(&bench->position, 30, &bench->rng, NULL);
+    return bench;
+}
+
+static void bench_close(Bench *bench)
+{
+    mind_close(bench->mind);
+    free(bench);
+}
+
+static Choice bench_weigh(Bench *bench)
+{
+    return bench->choices.choice[mind_weigh(bench->mind, &bench->position, (Breadth){16, 5}, NULL,
+                                            &bench->choices, bench->reasons)];
+}
+
+/* Training moves the weights that the explanation names, so they must be the ones that rank. */
+TEST(a_merit_is_the_sum_of_its_reasons)
+{
+    Bench *bench = bench_open("lines98");
+    for (int step = 0; step < 300; step++) {
+        Move move = bench_weigh(bench).move;
+        for (int i = 0; i < bench->choices.count; i++) {
+            float sum = 0;
+            for (int k = 0; k < bench->reasons[i].count; k++)
+                sum += bench->brain.net.merit[bench->reasons[i].merit[k]];
+            assert_float_equal(sum, bench->choices.choice[i].merit, 1e-4);
+        }
+        position_play(&bench->position, move, &bench->rng, NULL);
+    }
+    bench_close(bench);
+}
+
+TEST(a_risk_depends_neither_on_earlier_positions_nor_on_the_symbols_names)
+{
+    Bench *bench = bench_open("standard");
+    for (int step = 0; step < 60; step++) {
+        Choice choice = bench_weigh(bench);
+        Position renamed;
+        position_reset(&renamed, &bench->grid);
+        for (Cell cell = 0; cell < BITS; cell++)
+            if (position_symbol(&bench->position, cell) != EMPTY)
+                position_put(&renamed, cell, 6 - position_symbol(&bench->position, cell));
+        Mind *fresh = mind_open(&bench->grid, &bench->brain);
+        assert_float_equal(mind_risk(fresh, &renamed, choice.move), choice.risk, 1e-4);
+        mind_close(fresh);
+        position_play(&bench->position, choice.move, &bench->rng, NULL);
+    }
+    bench_close(bench);
+}
+
+TEST(the_gradient_is_the_slope_of_the_risk)
+{
+    Bench *bench = bench_open("standard");
+    Net *net = &bench->brain.net;
+    Features *features = &bench->mind->features;
+    Activity *activity = &bench->mind->activity;
+    assert_true(mind_survey(bench->mind, &bench->position, bench_weigh(bench).move, features));
+    float risk = net_risk(net, features, activity);
+    Gradient *gradient = memory_new(1, sizeof *gradient);
+    learn_risk(gradient, net, features, steady_exp(risk) / 2); /* so the loss's slope is 1/2 */
+    int used = 0, wrong = 0;
+    for (int i = 0; i < NET_FLOATS; i += 7) {
+        float *weight = (float *)net + i, held = *weight;
+        *weight += 0.002F;
+        float slope = (net_risk(net, features, activity) - risk) / 0.002F;
+        *weight = held;
+        used += fabsf(slope) > 0.01F;
+        wrong += fabsf(slope - (float)(int32_t)gradient->of[i] / (1 << 15)) > 0.002F;
+    }
+    assert_true(used > 100);
+    assert_true(wrong <= used / 50); /* a step may cross a rectifier's bend */
+    free(gradient);
+    bench_close(bench);
+}
+
+/* The deck also holds cells that are occupied here, as it does when runners differ. */
+TEST(imagined_spawns_are_uniform)
+{
+    enum { ROUNDS = 30000 };
+    Bench *bench = bench_open("standard");
+    bench->grid.symbols = MAX_SYMBOLS; /* so that no line clears */
+    Position *position = &bench->position;
+    position_reset(position, &bench->grid);
+    position_next_turn(position, 41, &bench->rng, NULL);
+    Deck deck;
+    deck_open(&deck, bench->grid.all, MAX_SYMBOLS, &bench->rng);
+    int on_cell[BITS] = {0}, of_symbol[MAX_SYMBOLS] = {0};
+    for (int round = 0; round < ROUNDS; round++) {
+        Position future = *position;
+        Spawn cards[3];
+        for (int i = 0; i < 3; i++)
+            cards[i] = deck_draw(&deck, MAX_SYMBOLS, &bench->rng);
+        futures_spawn(&future, &bench->mind->census.layout, cards, &bench->rng);
+        Cell cells[BITS];
+        assert_int_equal(cells_list(cells_without(position->empty, future.empty), cells), 3);
+        for (int i = 0; i < 3; i++)
+            on_cell[cells[i]]++, of_symbol[position_symbol(&future, cells[i])]++;
+    }
+    for (Cell cell = 0; cell < BITS; cell++)
+        if (cells_has(&position->empty, cell))
+            assert_in_range(on_cell[cell], 3 * ROUNDS / 40 - 150, 3 * ROUNDS / 40 + 150);
+    for (int symbol = 0; symbol < MAX_SYMBOLS; symbol++)
+        assert_in_range(of_symbol[symbol], 3 * ROUNDS / 26 - 100, 3 * ROUNDS / 26 + 100);
+    bench_close(bench);
+}
+
+static void ignore(Observer *self, const Position *position, const Event *event)
+{
+    (void)self, (void)position, (void)event;
+}
+
+static Rules any_rules(Rng *rng)
+{
+    Rules rules;
+    Error error;
+    do {
+        rules = rules_from_preset(&lines_game, lines_game.presets);
+        int side = rng_below(rng, 12) ? 7 : 30;
+        for (int rule = 0; lines_game.params[rule].name; rule++) {
+            const Param *param = &lines_game.params[rule];
+            int choices = 0, span = rule == RULE_SYMBOLS || !rng_below(rng, 8) ? 26 : side;
+            while (param->choices && param->choices[choices])
+                choices++;
+            int value = (int)param->min + rng_below(rng, choices ? choices : span);
+            rules.value[rule] = choices ? value : at_most(value, (int)param->max);
+        }
+    } while (!rules_complete(&rules, &error));
+    return rules;
+}
+
+/* An observer makes the player check each move. */
+TEST(it_plays_any_rules_legally_and_alike_on_every_kernel)
+{
+    Rng rng = {8};
+    Contender contender = contender_of(registry_find(registry_strategies(&lines_game), "expert"));
+    contender.settings.number[0] = 3;
+    contender.settings.number[1] = 2;
+    contender.settings.number[2] = 12;
+    for (int trial = 0; trial < 60; trial++) {
+        Match match = {any_rules(&rng), NULL, &contender, 15};
+        Outcome first = {0};
+        for (match.kernel = registry_kernels; match.kernel->game; match.kernel++) {
+            if (match.kernel->game != &lines_game || !registry_runs_here(match.kernel) ||
+                !match.kernel->engine->fits(&match.rules) || (first.end && rng_below(&rng, 3)))
+                continue;
+            Error error;
+            Player *player = player_open(&match, 0, NULL, &error);
+            Outcome outcome = player_play_game(player, 1, 0, NULL, &(Observer){ignore});
+            player_close(player);
+            assert_true(outcome.end == END_FULL || outcome.end == END_CAP);
+            first = first.end ? first : outcome;
+            assert_true(outcome.moves == first.moves && outcome.score == first.score &&
+                        outcome.left == first.left);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_merit_is_the_sum_of_its_reasons),
+        cmocka_unit_test(a_risk_depends_neither_on_earlier_positions_nor_on_the_symbols_names),
+        cmocka_unit_test(the_gradient_is_the_slope_of_the_risk),
+        cmocka_unit_test(imagined_spawns_are_uniform),
+        cmocka_unit_test(it_plays_any_rules_legally_and_alike_on_every_kernel),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
