@@ -1,0 +1,71 @@
+"""Strength against cost per move for the Lines strategies: a table per part, and a chart of each
+sweep that has several strategies, in BUILD/strength. Usage: strength.py BUILD [PART...]"""
+import csv
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+# Training never draws from a sweep's streams, and no setting was chosen on this seed.
+SEED = "1001"
+WEAK = "random,greedy,bfs,expert:depth=1:weights=untrained"
+
+# Each part: the figure that it reports, and its sweeps.
+PARTS = {
+    "standard": ("turns_mean", [
+        f"--strategy {WEAK},expert:depth=1:width=2,expert:depth=1,expert --games 200 "
+        "--max-turns 100k"]),
+    "klines": ("turns_per_death", [
+        f"--rules klines --strategy {WEAK},expert:depth=1 --games 100 --max-turns 100k",
+        "--rules klines --strategy expert --games 30 --max-turns 100k"]),
+    "lines98": ("moves_per_death", [
+        f"--rules lines98 --strategy {WEAK} --games 100 --max-turns 50k",
+        "--rules lines98 --strategy expert:depth=1 --games 400 --max-turns 50k",
+        "--rules lines98 --strategy expert --games 100 --max-turns 50k"]),
+    "untrained": ("turns_mean", [
+        "--size 10,12,16,24,32 --strategy bfs,expert --games 40"]),
+}
+
+
+def figure(text: str) -> str:
+    return f"{float(text):,.{0 if float(text) >= 200 else 1}f}" if text else "-"
+
+
+def print_rows(path: Path, measure: str) -> None:
+    costs = json.loads(path.with_suffix(".run.json").read_text())["rows"]
+    stem = measure.removesuffix("_mean")
+    with path.open(newline="") as file:
+        for row, cost in zip(csv.DictReader(file), costs):
+            deaths = int(row["games"]) - int(row["censored"])
+            interval = f"{figure(row[stem + '_ci_low'])} to {figure(row[stem + '_ci_high'])}"
+            print(f"{row['width']:>4} {row['strategy']:34} {figure(row[measure]):>10} "
+                  f"{interval:>24} {deaths:6} {cost['ns_per_move'] / 1000:9.2f}", flush=True)
+
+
+def measure_part(tilesim: Path, folder: Path, part: str) -> None:
+    measure, sweeps = PARTS[part]
+    print(f"\n{part}: {measure}\nsize {'strategy':34} {'':10} {'95% interval':>24} deaths "
+          "us a move", flush=True)
+    for number, flags in enumerate(sweeps):
+        path = folder / f"{part}-{number}.csv"
+        subprocess.run([str(tilesim), "sweep", *flags.split(), "--seed", SEED, "-o", str(path)],
+                       check=True)
+        print_rows(path, measure)
+    if shutil.which("gnuplot"):
+        subprocess.run([str(tilesim), "chart", str(folder / f"{part}-0.csv"), "-o",
+                        str(folder / part)], check=True)
+
+
+def main(build: str, *parts: str) -> None:
+    for part in parts:
+        if part not in PARTS:
+            sys.exit(f"no part '{part}'; choose from {', '.join(PARTS)}")
+    folder = Path(build) / "strength"
+    folder.mkdir(exist_ok=True)
+    for part in parts or PARTS:
+        measure_part(Path(build).resolve() / "tilesim", folder, part)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
