@@ -15,8 +15,10 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(LIBRARY)
 test: $(BUILD)/tilesim $(TEST_PROGRAMS)
 	@$(RUN_TESTS) $(TEST_PROGRAMS) $(wildcard tests/test_*.py)
 
+# These widths of Lines take every path through its source, and halve the time to compile.
 test-sanitize:
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS="$(SANITIZE)" test
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS="$(SANITIZE)" \
+	    WIDTHS_lines="1 2 17" test
 
 test-slow: $(BUILD)/tilesim
 	@$(RUN_TESTS) $(wildcard tests/slow/test_*.py)
