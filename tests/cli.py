@@ -12,6 +12,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 TILESIM = os.environ.get("TILESIM", str(ROOT / "build" / "tilesim"))
 
+# For a test of how well a strategy plays, whose code shorter tests run too.
+long_play = unittest.skipIf(Path(TILESIM).parent.name == "sanitize", "takes minutes when sanitized")
+
 
 def rows_of(text):
     return list(csv.DictReader(io.StringIO(text, newline="")))

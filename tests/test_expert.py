@@ -7,7 +7,7 @@ import subprocess
 import time
 import unittest
 
-from cli import ROOT, TILESIM, CliTest
+from cli import ROOT, TILESIM, CliTest, long_play
 
 SHIPPED = ROOT / "strategies" / "lines" / "expert"
 QUICK = "expert:depth=1"
@@ -27,6 +27,7 @@ class Expert(CliTest):
     def turns(self, words):
         return [float(row["turns_mean"]) for row in self.rows("sweep " + words)]
 
+    @long_play
     def test_untrained_it_outlives_bfs(self):
         for rules in ("--size 9", "--size 12", "--size 16", "--size 6 --symbols 14",
                       "--size 11 --spawn 6", "--rules freemove --size 12"):
@@ -34,6 +35,7 @@ class Expert(CliTest):
                 bfs, expert = self.turns(f"{rules} --strategy bfs,{UNTRAINED} --games 60")
                 self.assertGreater(expert, bfs)
 
+    @long_play
     def test_the_shipped_weights_are_the_default_and_far_stronger(self):
         for rules in "standard", "klines", "lines98":
             with self.subTest(rules):
@@ -86,6 +88,7 @@ class Train(CliTest):
         self.tilesim(f"train -o w {words}")
         return (self.dir / "w").read_bytes()
 
+    @long_play
     def test_it_learns_to_beat_the_untrained_player(self):
         rules = "--size 9"
         self.trained(f"{rules} --moves 200k")
@@ -95,6 +98,7 @@ class Train(CliTest):
         curve = self.read_rows("w.curve.csv")
         self.assertEqual((len(curve), curve[-1]["moves"], curve[0]["width"]), (50, "200192", "9"))
 
+    @long_play
     def test_a_count_of_moves_gives_the_same_file_everywhere(self):
         """If this digest changes, `train` can no longer make the shipped weights again."""
         for words in "--threads 1", "--threads 3":
