@@ -24,7 +24,7 @@ typedef struct {
     int64_t total;
     uint64_t cleared, proven;
     double nodes;
-} Session;
+} Solves;
 
 /* A number of bytes, as in 512M or 2G. */
 static bool read_memory(const Args *args, size_t *memory, Error *error)
@@ -52,18 +52,18 @@ static bool read_budget(Solving *solving, const Args *args, Error *error)
            read_memory(args, &solving->memory, error);
 }
 
-static bool read_range(Session *session, const Args *args, Error *error)
+static bool read_range(Solves *solves, const Args *args, Error *error)
 {
-    uint64_t boards = session->plan.board_count ? session->plan.board_count : MAX_GAMES;
-    if (!args_count(args, "index", 0, boards - 1, &session->first, error))
+    uint64_t boards = solves->plan.board_count ? solves->plan.board_count : MAX_GAMES;
+    if (!args_count(args, "index", 0, boards - 1, &solves->first, error))
         return false;
-    session->count = session->plan.board_count && !args_value(args, "index") ? boards : 1;
-    return args_count(args, "games", 1, boards - session->first, &session->count, error);
+    solves->count = solves->plan.board_count && !args_value(args, "index") ? boards : 1;
+    return args_count(args, "games", 1, boards - solves->first, &solves->count, error);
 }
 
-static bool choose_solver(Session *session, const Args *args, Error *error)
+static bool choose_solver(Solves *solves, const Args *args, Error *error)
 {
-    const Plan *plan = &session->plan;
+    const Plan *plan = &solves->plan;
     const Strategy *const *strategy = registry_strategies(plan->game);
     while (*strategy && !(*strategy)->solve)
         strategy++;
@@ -72,25 +72,25 @@ static bool choose_solver(Session *session, const Args *args, Error *error)
                     "solve has no search for %s, whose future is dealt as it goes; try "
                     "--game klickety",
                     plan->game->name);
-    session->solver = contender_of(*strategy);
+    solves->solver = contender_of(*strategy);
     for (int i = 0; (*strategy)->params[i].name; i++)
         if (strcmp((*strategy)->params[i].name, "weights") == 0)
-            session->solver.settings.text[i] = args_value(args, "weights");
+            solves->solver.settings.text[i] = args_value(args, "weights");
     uint64_t hash;
     Match match = plan->matches[0];
-    match.contender = &session->solver;
+    match.contender = &solves->solver;
     return match_check(&match, &hash, error);
 }
 
-static void add_row(Row *row, const Session *session, const Deal *deal, const char *solution)
+static void add_row(Row *row, const Solves *solves, const Deal *deal, const char *solution)
 {
-    const Solving *solving = &session->solving;
+    const Solving *solving = &solves->solving;
     const Outcome *outcome = &solving->solution.outcome;
-    uint64_t index = session->first + session->done;
+    uint64_t index = solves->first + solves->done;
     char number[24];
     snprintf(number, sizeof number, "%" PRIu64, index);
     rows_add_rules(row, &deal->match.rules, 0);
-    row_count(row, "seed", session->plan.seed);
+    row_count(row, "seed", solves->plan.seed);
     row_count(row, "index", index);
     row_text(row, "board", deal->board ? deal->board->name : number);
     row_real(row, "score", (double)outcome->score);
@@ -102,48 +102,48 @@ static void add_row(Row *row, const Session *session, const Deal *deal, const ch
     row_end(row);
 }
 
-static bool record(Session *session, const Deal *deal, Error *error)
+static bool record(Solves *solves, const Deal *deal, Error *error)
 {
-    const Solution *solution = &session->solving.solution;
+    const Solution *solution = &solves->solving.solution;
     const Outcome *outcome = &solution->outcome;
     Text moves = {0}, text = {0};
     for (uint64_t i = 0; i < outcome->moves; i++)
         text_printf(&moves, "%s%d,%d", i ? " " : "", solution->moves[i].row,
                     solution->moves[i].col);
-    if (session->done == 0)
-        add_row(&(Row){&text, .header = true}, session, deal, "");
-    add_row(&(Row){&text, .header = false}, session, deal, text_string(&moves));
-    output_take(&session->csv, &text);
-    if (!session->csv.file)
-        text_printf(&session->table, "%" PRIu64 "\t%" PRId64 "\t%d\t%" PRIu64 "\t%s\t%s\n",
-                    session->first + session->done, outcome->score, outcome->left, outcome->moves,
+    if (solves->done == 0)
+        add_row(&(Row){&text, .header = true}, solves, deal, "");
+    add_row(&(Row){&text, .header = false}, solves, deal, text_string(&moves));
+    output_take(&solves->csv, &text);
+    if (!solves->csv.file)
+        text_printf(&solves->table, "%" PRIu64 "\t%" PRId64 "\t%d\t%" PRIu64 "\t%s\t%s\n",
+                    solves->first + solves->done, outcome->score, outcome->left, outcome->moves,
                     solution->proven ? "yes" : "no", text_string(&moves));
     text_add(&moves, "\n");
-    output_take(&session->moves, &moves);
+    output_take(&solves->moves, &moves);
     text_free(&moves);
     text_free(&text);
-    session->done++;
-    session->total += outcome->score;
-    session->cleared += outcome->left == 0;
-    session->proven += solution->proven;
-    session->nodes += (double)solution->nodes;
-    return output_check(&session->csv, error);
+    solves->done++;
+    solves->total += outcome->score;
+    solves->cleared += outcome->left == 0;
+    solves->proven += solution->proven;
+    solves->nodes += (double)solution->nodes;
+    return output_check(&solves->csv, error);
 }
 
 static void show_progress(Solving *solving, double spent, int64_t best_score)
 {
-    const Session *session = (const Session *)solving;
+    const Solves *solves = (const Solves *)solving;
     if (progress_due())
-        progress_show(((double)session->done + spent) / (double)session->count,
-                      "board %" PRIu64 " of %" PRIu64 ", best score %" PRId64, session->done + 1,
-                      session->count, best_score);
+        progress_show(((double)solves->done + spent) / (double)solves->count,
+                      "board %" PRIu64 " of %" PRIu64 ", best score %" PRId64, solves->done + 1,
+                      solves->count, best_score);
 }
 
-static bool solve_next(Session *session, Error *error)
+static bool solve_next(Solves *solves, Error *error)
 {
-    const Plan *plan = &session->plan;
-    Solving *solving = &session->solving;
-    uint64_t index = session->first + session->done;
+    const Plan *plan = &solves->plan;
+    Solving *solving = &solves->solving;
+    uint64_t index = solves->first + solves->done;
     Deal deal;
     plan_deal(plan, &plan->matches[0], index, &deal);
     const Kernel *kernel = deal.match.kernel;
@@ -152,68 +152,67 @@ static bool solve_next(Session *session, Error *error)
     Rng dealer = rng_stream(plan->seed, index, ROLE_DEALER);
     kernel->engine->prepare(grid, &deal.match.rules, UINT32_MAX);
     kernel->engine->start(start, grid, deal.cells, &dealer, NULL);
-    const Strategy *strategy = registry_find(kernel->strategies, session->solver.strategy->name);
+    const Strategy *strategy = registry_find(kernel->strategies, solves->solver.strategy->name);
     solving->setup = (Setup){
-        strategy, kernel->engine, &deal.match.rules, grid, &session->solver.settings, UINT32_MAX,
-        0};
+        strategy, kernel->engine, &deal.match.rules, grid, &solves->solver.settings, UINT32_MAX, 0};
     solving->start = start;
-    bool solved = strategy->solve(solving, error) && record(session, &deal, error);
+    bool solved = strategy->solve(solving, error) && record(solves, &deal, error);
     free(start);
     free(grid);
     return solved;
 }
 
-static bool open_outputs(Session *session, const Args *args, Error *error)
+static bool open_outputs(Solves *solves, const Args *args, Error *error)
 {
     const char *path = args_value(args, "output"), *moves = args_value(args, "save-moves");
-    if (moves && session->count > 1)
+    if (moves && solves->count > 1)
         return FAIL(error, "--save-moves holds one board's moves: pick the board with --index");
-    if ((path || !isatty(STDOUT_FILENO)) && !output_open(&session->csv, path, error))
+    if ((path || !isatty(STDOUT_FILENO)) && !output_open(&solves->csv, path, error))
         return false;
-    if (moves && !output_open(&session->moves, moves, error))
+    if (moves && !output_open(&solves->moves, moves, error))
         return false;
-    if (session->moves.file == stdout && session->csv.file == stdout)
+    if (solves->moves.file == stdout && solves->csv.file == stdout)
         return FAIL(error, "--save-moves - needs -o FILE, or the two would share standard output");
-    text_add(&session->table, "index\tscore\tleft\tmoves\tproven\tsolution (row,column)\n");
+    text_add(&solves->table, "index\tscore\tleft\tmoves\tproven\tsolution (row,column)\n");
     return true;
 }
 
-static bool finish(Session *session, double seconds, Error *error)
+static bool finish(Solves *solves, double seconds, Error *error)
 {
     progress_clear();
     Text text = {0};
-    if (!session->csv.file)
-        table_align(&text, session->table.bytes);
+    if (!solves->csv.file)
+        table_align(&text, solves->table.bytes);
     bool done = (!text.size || output_save(NULL, text.bytes, text.size, error)) &&
-                output_commit(&session->csv, error) && output_commit(&session->moves, error);
+                output_commit(&solves->csv, error) && output_commit(&solves->moves, error);
     text_free(&text);
     if (done)
         command_note("%" PRIu64 " board%s: score %" PRId64 ", %" PRIu64 " cleared, %" PRIu64
                      " proven best; %s nodes in %s",
-                     session->done, session->done == 1 ? "" : "s", session->total, session->cleared,
-                     session->proven, brief_count(session->nodes).text, brief_time(seconds).text);
+                     solves->done, solves->done == 1 ? "" : "s", solves->total, solves->cleared,
+                     solves->proven, brief_count(solves->nodes).text, brief_time(seconds).text);
     return done;
 }
 
-static int solve(Session *session, const Args *args, Error *error)
+static int solve(Solves *solves, const Args *args, Error *error)
 {
-    Solving *solving = &session->solving;
+    Solving *solving = &solves->solving;
     PlanDefaults defaults = {"klickety", "random", .one_rule_set = true};
-    if (!read_budget(solving, args, error) || !plan_make(&session->plan, args, defaults, error) ||
-        !choose_solver(session, args, error) || !read_range(session, args, error))
+    if (!read_budget(solving, args, error) || !plan_make(&solves->plan, args, defaults, error) ||
+        !choose_solver(solves, args, error) || !read_range(solves, args, error))
         return STATUS_USAGE;
     signals_catch();
-    if (!open_outputs(session, args, error))
+    if (!open_outputs(solves, args, error))
         return STATUS_USAGE;
-    solving->threads = session->plan.threads;
+    solving->threads = solves->plan.threads;
     solving->halt = signals_halt(0);
     solving->progress = show_progress;
     double started = clock_seconds();
     do
-        if (!solve_next(session, error))
+        if (!solve_next(solves, error))
             return STATUS_FAILED;
-    while (session->done < session->count && !signals_caught());
-    if (!finish(session, clock_seconds() - started, error))
+    while (solves->done < solves->count && !signals_caught());
+    if (!finish(solves, clock_seconds() - started, error))
         return STATUS_FAILED;
     if (!signals_caught())
         return STATUS_DONE;
@@ -223,16 +222,16 @@ static int solve(Session *session, const Args *args, Error *error)
 
 static int run(const Args *args)
 {
-    Session *session = memory_new(1, sizeof *session);
+    Solves *solves = memory_new(1, sizeof *solves);
     Error error;
-    int status = solve(session, args, &error);
-    if (session->solving.kept)
-        session->solving.release(session->solving.kept);
-    output_discard(&session->csv);
-    output_discard(&session->moves);
-    text_free(&session->table);
-    plan_free(&session->plan);
-    free(session);
+    int status = solve(solves, args, &error);
+    if (solves->solving.kept)
+        solves->solving.release(solves->solving.kept);
+    output_discard(&solves->csv);
+    output_discard(&solves->moves);
+    text_free(&solves->table);
+    plan_free(&solves->plan);
+    free(solves);
     return status == STATUS_DONE ? status : command_fail(status, &error);
 }
 
