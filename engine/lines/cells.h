@@ -10,6 +10,8 @@ enum { WORDS = KERNEL_WIDTH, BITS = 64 * WORDS };
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name */
 #define EACH_WORD(i) _Pragma("GCC unroll 17") for (int i = 0; (i) < WORDS; (i)++)
 
+/* A function that takes a set by value and only returns a number must be ALWAYS_INLINE: clang 14
+ * can pass such a call a copy whose place on the stack is already in other use. */
 typedef struct {
     uint64_t word[WORDS];
 } Cells;
@@ -72,7 +74,7 @@ static inline Cells cells_without(Cells a, Cells b)
     return a;
 }
 
-static inline bool cells_any(Cells set)
+ALWAYS_INLINE bool cells_any(Cells set)
 {
     uint64_t any = 0;
     EACH_WORD (i)
@@ -80,7 +82,7 @@ static inline bool cells_any(Cells set)
     return any != 0;
 }
 
-static inline bool cells_meet(Cells a, Cells b)
+ALWAYS_INLINE bool cells_meet(Cells a, Cells b)
 {
     return cells_any(cells_and(a, b));
 }
@@ -94,7 +96,7 @@ static inline Cells cells_prefer(Cells part, Cells whole)
     return part;
 }
 
-static inline int cells_count(Cells set)
+ALWAYS_INLINE int cells_count(Cells set)
 {
     int count = 0;
     EACH_WORD (i)
@@ -103,7 +105,7 @@ static inline int cells_count(Cells set)
 }
 
 /* Cell number `rank` of the set, counted from 0. There must be one. */
-static inline Cell cells_select(Cells set, int rank)
+ALWAYS_INLINE Cell cells_select(Cells set, int rank)
 {
     uint64_t word = set.word[0];
     int start = 0, rest = rank;
@@ -120,10 +122,12 @@ static inline Cell cells_select(Cells set, int rank)
 }
 
 /* The lowest cell. There must be one. */
-static inline Cell cells_first(Cells set)
+ALWAYS_INLINE Cell cells_first(Cells set)
 {
-    if (WORDS <= 2)
-        return cells_select(set, 0);
+    if (WORDS <= 2) {
+        uint64_t further = -(uint64_t)(WORDS == 2 && set.word[0] == 0);
+        return (int)(further & 64) + bits_first(set.word[0] | (set.word[WORDS - 1] & further));
+    }
     int i = 0;
     while (i < WORDS - 1 && !set.word[i])
         i++;
@@ -131,7 +135,7 @@ static inline Cell cells_first(Cells set)
 }
 
 /* Writes the cells in order, and returns their number. */
-static inline int cells_list(Cells set, Cell *list)
+ALWAYS_INLINE int cells_list(Cells set, Cell *list)
 {
     int count = 0;
     EACH_WORD (i)

@@ -103,7 +103,7 @@ static inline Fan fan_without(Fan a, Fan b)
     return a;
 }
 
-static inline bool fan_any(Fan fan)
+ALWAYS_INLINE bool fan_any(Fan fan)
 {
     Lanes any = {0};
     EACH_WORD (i)
