@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "engine/bits.h"
 #include "engine/memory.h"
 #include "strategies/player.h"
 
@@ -52,13 +53,14 @@ static void see(Observer *self, const Position *position, const Event *event)
         sign_cell(signer, position, event->move.to);
 }
 
-/* Each game is played twice: watched, and on the fast path. */
+/* Each game is played twice: watched, and on the fast path; one of them without PDEP and PEXT. */
 static uint64_t sign_games(const Match *match, uint64_t games)
 {
     Error error;
     Signer signer = {{see}, match->kernel->engine, 0};
     Player *player = player_open(match, 0, NULL, &error);
     for (uint64_t i = 0; player && i < 2 * games; i++) {
+        bits_bmi2_is_slow = (i + i / 2) % 2;
         Outcome outcome = player_play_game(player, 1, i / 2, NULL, i % 2 ? NULL : &signer.observer);
         const int64_t numbers[] = {outcome.turns, (int64_t)outcome.moves, outcome.score,
                                    outcome.left, outcome.end};

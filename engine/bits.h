@@ -1,6 +1,7 @@
 /* Operations on one 64-bit word, with the instructions that the kernel is compiled for. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __BMI2__
@@ -32,24 +33,23 @@ static inline int bits_first(uint64_t word)
     return __builtin_ctzll(word);
 }
 
-/* How many bytes of `counts` are at most `limit`. All must be below 128. */
-static inline int bits_bytes_up_to(uint64_t counts, int limit)
-{
-    uint64_t within = (((uint64_t)limit | 0x80) * BITS_EACH_BYTE - counts) >> 7 & BITS_EACH_BYTE;
-    return (int)(within * BITS_EACH_BYTE >> 56);
-}
+/* True on AMD's processors before Zen 3, which take up to hundreds of cycles over PDEP and PEXT.
+ * It picks between ways to the same result. Only tests set it. */
+extern bool bits_bmi2_is_slow;
+
+/* For each byte, the places of its set bits, a byte each, the lowest first. */
+extern const uint64_t bits_places[256];
 
 /* The place of set bit number `rank`, counted from 0. There must be one. */
 static inline int bits_select(uint64_t word, int rank)
 {
 #ifdef __BMI2__
-    return bits_first(_pdep_u64(UINT64_C(1) << rank, word));
-#else
-    uint64_t counts = bits_running_counts(word);
-    int start = 8 * bits_bytes_up_to(counts, rank) & 63;
-    rank -= (int)(counts << 8 >> start & 0xff);
-    uint64_t spread = (word >> start & 0xff) * BITS_EACH_BYTE & UINT64_C(0x8040201008040201);
-    uint64_t one_per_byte = (spread + 0x7f * BITS_EACH_BYTE) >> 7 & BITS_EACH_BYTE;
-    return start + bits_bytes_up_to(one_per_byte * BITS_EACH_BYTE, rank);
+    if (!bits_bmi2_is_slow)
+        return bits_first(_pdep_u64(UINT64_C(1) << rank, word));
 #endif
+    uint64_t counts = bits_running_counts(word);
+    int start =
+        bits_first((counts + (uint64_t)(127 - rank) * BITS_EACH_BYTE) >> 7 & BITS_EACH_BYTE);
+    rank -= (int)(counts << 8 >> start & 0xff);
+    return start + (uint8_t)(bits_places[word >> start & 0xff] >> 8 * rank);
 }

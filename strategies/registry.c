@@ -20,22 +20,9 @@ bool registry_runs_here(const Kernel *kernel)
     return strcmp(kernel->isa, "baseline") == 0;
 }
 
-/* AMD's processors before Zen 3 take hundreds of cycles over PDEP and PEXT. */
-static bool slow_here(const Kernel *kernel)
-{
-#ifdef __x86_64__
-    if (strcmp(kernel->isa, "avx2") == 0)
-        return __builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h");
-#endif
-    (void)kernel;
-    return false;
-}
-
 static bool answers_to(const Kernel *kernel, const char *wanted)
 {
-    if (!wanted)
-        return !slow_here(kernel);
-    return strcmp(wanted, kernel->isa) == 0 || strcmp(wanted, kernel->engine->name) == 0;
+    return !wanted || strcmp(wanted, kernel->isa) == 0 || strcmp(wanted, kernel->engine->name) == 0;
 }
 
 static bool can_play(const Kernel *kernel, const Rules *rules)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/bits.h"
 #include "engine/klickety/rules.h"
 #include "engine/memory.h"
 #include "strategies/player.h"
@@ -97,6 +98,7 @@ TEST(every_kernel_plays_the_plain_game_and_the_same_moves)
     static const char *const strategies[] = {"random", "greedy", "tabu"};
     Rng rng = rng_stream(3, 0, 0);
     for (uint64_t index = 0; index < 240; index++) {
+        bits_bmi2_is_slow = rng_mix(index) % 2;
         Rules rules = any_rules(&rng, index < 9 ? 64 : index < 30 ? 32 : index < 150 ? 16 : 5);
         uint32_t cap = rng_below(&rng, 5) ? 500 : (uint32_t)(1 + rng_below(&rng, 30));
         Outcome first = {0};

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "engine/bits.h"
 #include "strategies/player.h"
 #include "tests/plain_lines.h"
 #include "tests/unit.h"
@@ -121,6 +122,7 @@ TEST(every_kernel_plays_the_plain_game)
             Contender contender = contender_of(registry_find(kernel->strategies, names[i % 3]));
             Match match = {random_rules(&rng, kernel->engine), kernel, &contender,
                            (uint32_t)between(&rng, 1, 120)};
+            bits_bmi2_is_slow = i % 2;
             play_beside_plain(&match, i, &rng);
         }
 }

@@ -119,15 +119,15 @@ ALWAYS_INLINE Part part_columns(int i)
 ALWAYS_INLINE Column column_without(Column column, Column gone)
 {
 #ifdef __BMI2__
-    return (Column)_pext_u64(column, ~(uint64_t)gone);
-#else
+    if (!bits_bmi2_is_slow)
+        return (Column)_pext_u64(column, ~(uint64_t)gone);
+#endif
     uint64_t bits = column;
     for (uint64_t rest = gone; rest; rest = (rest & (rest - 1)) >> 1) {
         uint64_t below = (rest - 1) & ~rest;
         bits = (bits & below) | (bits >> 1 & ~below);
     }
     return (Column)bits;
-#endif
 }
 
 /* Part i of the set moved one column to the right, and to the left. */
@@ -220,7 +220,9 @@ ALWAYS_INLINE int cells_count(const Cells *set)
 ALWAYS_INLINE uint64_t cells_floor(const Cells *set)
 {
 #if defined(__AVX2__) && KERNEL_WIDTH == 16
-    return _pext_u32((uint32_t)_mm256_movemask_epi8((__m256i)(set->part[0] << 7)), 0x55555555);
+    __m256i signs = (__m256i)(set->part[0] << 15);
+    return (uint32_t)_mm_movemask_epi8(
+        _mm_packs_epi16(_mm256_castsi256_si128(signs), _mm256_extracti128_si256(signs, 1)));
 #else
     uint64_t floor = 0;
     for (int col = 0; col < SIDE; col++)

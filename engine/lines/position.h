@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "engine/lines/draw.h"
 #include "engine/lines/grid.h"
 
 /* Room for two steps in any direction from any cell. */
@@ -116,17 +117,16 @@ ALWAYS_INLINE void position_draw_preview(Position *position, Rng *dealer, Observ
     }
     bool with_cells = grid->preview == PREVIEW_CELLS;
     int count = with_cells && room < grid->spawn ? room : grid->spawn;
-    Cells open = position->empty;
+    int ranks[BITS];
+    memset(ranks, 0, DRAWS_AT_ONCE * sizeof *ranks);
     for (int i = 0; i < count; i++) {
         uint64_t word = rng_next(dealer);
         position->next_symbol[i] = (int8_t)rng_take(&word, grid->symbols);
-        Cell cell = NO_CELL;
-        if (with_cells) {
-            cell = cells_select(open, rng_take(&word, room - i));
-            cells_flip(&open, cell);
-        }
-        position->next_cell[i] = (int16_t)cell;
+        position->next_cell[i] = NO_CELL;
+        ranks[i] = rng_take(&word, room - i);
     }
+    if (with_cells)
+        cells_draw(position->empty, ranks, count, position->next_cell);
     position->previewed = count;
     position_tell(position, observer, (Event){.kind = EVENT_PREVIEW});
 }
@@ -234,6 +234,9 @@ ALWAYS_INLINE Move position_random_move(const Position *position, Rng *rng)
         grew = grid_spread(grid, &empty, &reached);
         arrived = cells_meet(reached, wanted);
     } while (grew & !arrived);
+    /* Where a select is cheap, it costs less than this branch. */
+    if (bits_bmi2_is_slow && arrived)
+        return (Move){from, to};
     Cell other = cells_select(reached, rng_take(&word, cells_count(reached)));
     return (Move){from, arrived ? to : other};
 }

@@ -4,6 +4,7 @@
 
 #include "engine/klickety/position.h"
 #include "strategies/klickety/solver/search.h"
+#include "strategies/klickety/solver/squeeze.h"
 #include "strategies/klickety/solver/vectors.h"
 
 enum { LEFT, MIDDLE, RIGHT, SIDES };
@@ -28,6 +29,7 @@ typedef struct {
     uint64_t linked;         /* middle cells with a neighbour of their symbol */
     uint64_t reaches[SIDES]; /* middle cells whose vertical run has a link to that side */
     uint64_t kept;           /* middle cells that are single or of the leading symbol */
+    uint64_t tied[SIDES];    /* `reaches`, with `linked` in the middle, once fallen */
     Leaders leaders;
 } Window;
 
@@ -121,12 +123,16 @@ ALWAYS_INLINE void window_read(Window *window, const Tiles *tiles, int planes, i
     EACH_SIDE (side) {
         uint64_t linked = up[side] | up[side] << 1 | across[side];
         uint64_t kept = (window->occupied[side] & ~linked) | window->first[side];
+        Squeeze squeeze = squeeze_of((Column)kept);
         EACH_PLANE (p, planes)
-            plane[side][p] = column_without((Column)plane[side][p], (Column)~kept);
+            plane[side][p] = squeeze_column(&squeeze, plane[side][p]);
         strip_write(&window->fallen, side, plane[side], planes);
         if (side == MIDDLE) {
             window->linked = linked;
             window->kept = kept;
+            window->tied[LEFT] = squeeze_column(&squeeze, window->reaches[LEFT]);
+            window->tied[MIDDLE] = squeeze_column(&squeeze, linked);
+            window->tied[RIGHT] = squeeze_column(&squeeze, window->reaches[RIGHT]);
         }
     }
 }
@@ -192,12 +198,9 @@ ALWAYS_INLINE void patterns_of_cells(Patterns *patterns, const Window *window, i
 ALWAYS_INLINE void patterns_of_fallen(Patterns *patterns, const Window *window, int base, int count)
 {
     const Strip *fallen = &window->fallen;
-    uint64_t tied[] = {window->linked, window->reaches[LEFT], window->reaches[RIGHT]};
     Shorts ties = {0}, own = strip_matches(fallen, MIDDLE, base, 1);
-    EACH_VECTOR (i, 3) {
-        uint64_t kept = column_without((Column)tied[i], (Column)~window->kept);
-        ties -= shorts_of_bits(kept >> base);
-    }
+    EACH_SIDE (side)
+        ties -= shorts_of_bits(window->tied[side] >> base);
     Shorts beside =
         unordered(strip_matches(fallen, LEFT, base, 1), strip_matches(fallen, RIGHT, base, 1), 3);
     Shorts kind = kinds_of(strip_codes(fallen, MIDDLE, base), window->leaders);

@@ -1,0 +1,23 @@
+#include "engine/bits.h"
+
+bool bits_bmi2_is_slow;
+
+#ifdef __x86_64__
+static __attribute__((constructor)) void look_at_processor(void)
+{
+    __builtin_cpu_init();
+    bits_bmi2_is_slow = __builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h");
+}
+#endif
+
+#define PLACE(byte, i) \
+    ((uint64_t)((byte) >> (i)&1U) * (i) << 8 * __builtin_popcount((byte) % (1U << (i))))
+#define PLACES(b)                                                                        \
+    (PLACE(b, 1) | PLACE(b, 2) | PLACE(b, 3) | PLACE(b, 4) | PLACE(b, 5) | PLACE(b, 6) | \
+     PLACE(b, 7))
+#define FOUR(b) PLACES(b), PLACES((b) + 1), PLACES((b) + 2), PLACES((b) + 3)
+#define SIXTEEN(b) FOUR(b), FOUR((b) + 4), FOUR((b) + 8), FOUR((b) + 12)
+#define SIXTY_FOUR(b) SIXTEEN(b), SIXTEEN((b) + 16), SIXTEEN((b) + 32), SIXTEEN((b) + 48)
+
+const uint64_t bits_places[256] = {SIXTY_FOUR(0U), SIXTY_FOUR(64U), SIXTY_FOUR(128U),
+                                   SIXTY_FOUR(192U)};
