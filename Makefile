@@ -43,10 +43,16 @@ OBJECTS := $(filter-out %/sim/main.o,$(SOURCES:%.c=$(BUILD)/obj/%.o)) $(BUILD)/r
         $(call kernel_sources,$(call kernel_part,$k,1))))
 LIBRARY = $(BUILD)/libtilesim.a
 
+# Reading the compiler's AVX2 header takes longer than compiling most of a kernel's files.
+precompiled = $(if $(findstring /avx2/,$1),$(BUILD)/avx2.h)
+$(BUILD)/avx2.h.gch: $(BUILD)/flags
+	@echo '#include <immintrin.h>' >$(basename $@)
+	@$(COMPILE) $(ISA_FLAGS_avx2) -x c-header -c $(basename $@) -o $@
+
 define kernel_rule
-$(BUILD)/kernels/$1/%.o: %.c $(BUILD)/flags
+$(BUILD)/kernels/$1/%.o: %.c $(BUILD)/flags $(addsuffix .gch,$(call precompiled,$1))
 	@mkdir -p $$(@D) && echo "CC $$< ($1)"
-	@$$(COMPILE) $$(call kernel_flags,$1) -c $$< -o $$@
+	@$$(COMPILE) $$(call kernel_flags,$1) $(addprefix -include ,$(call precompiled,$1)) -c $$< -o $$@
 endef
 $(foreach k,$(KERNELS),$(eval $(call kernel_rule,$k)))
 
@@ -57,7 +63,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 # Each is rewritten only when it would change, so that only then is anything rebuilt.
 update = mkdir -p $(@D) && $1 > $@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
 $(BUILD)/flags: FORCE
-	@$(call update,echo $(COMPILE) $(LDFLAGS))
+	@$(call update,{ echo $(COMPILE) $(LDFLAGS); $(CC) --version; })
 $(BUILD)/objects: FORCE
 	@$(call update,echo $(OBJECTS))
 $(BUILD)/registry.c: FORCE

@@ -8,7 +8,7 @@
 #include "engine/engine.h"
 
 #ifdef __SSE2__
-#include <immintrin.h>
+#include <emmintrin.h>
 #endif
 
 #if KERNEL_WIDTH == 16
