@@ -13,7 +13,8 @@ ROOT = Path(__file__).resolve().parent.parent
 TILESIM = os.environ.get("TILESIM", str(ROOT / "build" / "tilesim"))
 
 # For a test of how well a strategy plays, whose code shorter tests run too.
-long_play = unittest.skipIf(Path(TILESIM).parent.name == "sanitize", "takes minutes when sanitized")
+SANITIZED = Path(TILESIM).parent.name == "sanitize"
+long_play = unittest.skipIf(SANITIZED, "takes minutes when sanitized")
 
 
 def rows_of(text):

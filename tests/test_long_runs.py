@@ -7,11 +7,12 @@ import signal
 import subprocess
 import time
 
-from cli import ROOT, TILESIM, CliTest
+from cli import ROOT, SANITIZED, TILESIM, CliTest
 
 FILES = ("s.csv", "s.survival.csv", "g.csv")
 OUTPUTS = "-o s.csv --per-game g.csv"
 ENDLESS = f"sweep --strategy random --size 5 --games 1G {OUTPUTS}"
+GAMES = 500 if SANITIZED else 3000  # long enough to be interrupted
 RELEASED = ROOT / "tests" / "released" / "1"
 
 
@@ -56,7 +57,7 @@ class Resume(LongRun):
         chance = random.Random(6)
         sweep = (
             "sweep --size 5..10 --strategy random,greedy,bfs --max-turns 150 --precision 1% "
-            f"--games 2k --resume {OUTPUTS}"
+            f"--games {GAMES * 2 // 3} --resume {OUTPUTS}"
         )
         self.tilesim(sweep)
         whole = self.take()
@@ -78,7 +79,7 @@ class Resume(LongRun):
         self.assertEqual(self.take(), whole)
 
     def test_a_full_disk_loses_nothing(self):
-        sweep = f"sweep --size 9,7 --strategy bfs --max-turns 80 --games 3k --resume {OUTPUTS}"
+        sweep = f"sweep --size 9,7 --strategy bfs --max-turns 80 --games {GAMES} --resume {OUTPUTS}"
         self.tilesim(sweep)
         whole = self.take()
         (self.dir / "s.csv").write_text("precious")
@@ -179,13 +180,13 @@ class Shards(LongRun):
             self.assertLessEqual({widths.count("3"), widths.count("9")}, {2, 3})
 
     def test_an_interrupted_shard_resumes(self):
-        flags = "sweep --size 9,7 --strategy bfs --max-turns 80 --games 3k"
+        flags = f"sweep --size 9,7 --strategy bfs --max-turns 80 --games {GAMES}"
         self.interrupt(f"{flags} --shard 0/1 -o s.csv --threads 1")
         self.tilesim(f"{flags} --shard 0/1 -o s.csv --resume")
         self.assertEqual(self.tilesim("merge s.csv").stdout, self.tilesim(flags).stdout)
         again = "--shard 0/1 -o s.csv --resume"
         self.assertIn("already finished", self.tilesim(f"{flags} {again}").stderr)
-        self.refused(f"{flags} --games 1 {again}", saying=["--games is 3000, not 1"])
+        self.refused(f"{flags} --games 1 {again}", saying=[f"--games is {GAMES}, not 1"])
 
     def test_merge_names_what_is_wrong(self):
         self.play("--games 6", 3)

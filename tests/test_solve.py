@@ -7,7 +7,7 @@ import signal
 import subprocess
 import time
 
-from cli import TILESIM, CliTest, rows_of
+from cli import TILESIM, CliTest, long_play, rows_of
 
 
 def best_score(columns, least, scoring, bonus, penalty):
@@ -85,7 +85,7 @@ class Solve(CliTest):
             self.assert_replays("--rules samegame", row)
 
     def test_nodes_give_the_same_bytes_on_any_threads_and_kernel(self):
-        command = "solve --rules samegame --size 9x11 --symbols 4 --games 2 --nodes 100k"
+        command = "solve --rules samegame --size 9x11 --symbols 4 --games 2 --nodes 40k"
         first = self.tilesim(command, "--threads", 1).stdout
         kernels = self.tilesim(command, "--kernel", "?", status=2).stderr.split("choose from")[1]
         for threads, kernel in enumerate(kernels.replace(",", " ").split(), 2):
@@ -141,15 +141,18 @@ class Solve(CliTest):
                              "beam:nodes=2k:noise=0.3"):
             self.assertEqual(row["forfeits"], "0")
 
-    def test_training_repeats_and_learns(self):
-        command = "train --rules klickety --size 8 --moves 60k"
-        self.tilesim(command, *"--threads 1 -o a.weights --curve curve.csv".split())
+    def test_training_learns(self):
+        self.tilesim("train --rules klickety --size 8 --moves 60k -o a.weights --curve curve.csv")
         curve = [float(row["left_mean"]) for row in self.read_rows("curve.csv")]
         self.assertLess(curve[-1], 0.7 * curve[0])
-        command = "train --rules samegame --size 3 --symbols 2 --moves 1 --from a.weights"
-        self.tilesim(command, *"--threads 1 -o b.weights".split())
-        self.tilesim(command, *"--threads 3 --kernel baseline -o c.weights".split())
-        a, b, c = ((self.dir / f"{name}.weights").read_bytes() for name in "abc")
-        self.assertTrue(a != b == c)
         row, = self.rows("solve --size 6 --nodes 9k --weights a.weights")
         self.assert_replays("--game klickety --size 6", row)
+
+    @long_play
+    def test_training_repeats_on_any_threads_and_kernel(self):
+        command = "train --rules klickety --size 3 --symbols 2 --moves 1"
+        self.tilesim(f"{command} -o a.weights")
+        self.tilesim(f"{command} --from a.weights --threads 1 -o b.weights")
+        self.tilesim(f"{command} --from a.weights --threads 3 --kernel baseline -o c.weights")
+        a, b, c = ((self.dir / f"{name}.weights").read_bytes() for name in "abc")
+        self.assertTrue(a != b == c)

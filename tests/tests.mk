@@ -25,7 +25,10 @@ test-slow: $(BUILD)/tilesim
 
 tree = $(shell find engine strategies sim bench scripts tests docs .ci -name '$1')
 C_FILES = $(call tree,*.[ch])
-TIDY = clang-tidy --quiet $< -- $(LANGUAGE) -Istrategies
+# The states that the analyser may explore in one function. Nearly all of lint's time goes there.
+TIDY_STATES ?= 225000
+TIDY = clang-tidy --quiet $< -- $(LANGUAGE) -Istrategies -fno-caret-diagnostics \
+    -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STATES)
 
 # A kernel's sources are checked as its first and its last kernel, which between them take every
 # side of the conditionals.

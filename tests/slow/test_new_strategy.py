@@ -20,7 +20,7 @@ class NewStrategy(CliTest):
             return subprocess.run(command.split(), cwd=self.dir, env=plain, check=True, text=True,
                                   stdout=subprocess.PIPE).stdout
 
-        output("make -s BUILD=build ISAS=baseline CFLAGS=-O0")
+        output("make -s BUILD=build ISAS=baseline CFLAGS=-O0 WIDTHS_lines=2 WIDTHS_klickety=16")
         self.assertEqual(output("build/tilesim list").count(":among"), 2)
         for game in "lines", "klickety":
             rows = rows_of(output(f"build/tilesim sweep --game {game} --strategy hasty:among=1..2"))
