@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 BUILD = Path(sys.argv[1]).resolve()
@@ -97,10 +98,25 @@ def best_pair(first: str, second: str) -> tuple[float, float]:
     return min(one for one, _ in times), min(two for _, two in times)
 
 
+def two_processes(flags: str) -> float:
+    """Half the mean seconds of two one-thread sweeps at once: what two cores can give here."""
+    def seconds(_: int) -> float:
+        started = time.perf_counter()
+        subprocess.run([str(BUILD / "tilesim"), "sweep", "--threads", "1", *flags.split()],
+                       capture_output=True, check=True)
+        return time.perf_counter() - started
+
+    with ThreadPoolExecutor(2) as pool:
+        return sum(pool.map(seconds, range(2))) / 4
+
+
 def threads() -> None:
-    for name, flags in (("even", "--strategy random --games 2M"), ("the demo's uneven", DEMO)):
-        one, two = best_pair(f"{flags} --threads 1", f"{flags} --threads 2")
-        print(f"Two threads, {name} sweep: {one:.2f} s / {two:.2f} s = {one / two:.2f} times one")
+    for name, flags in (("even", "--strategy random --games 1M"), ("the demo's uneven", DEMO)):
+        runs = [(sweep(f"{flags} --threads 1")[0], sweep(f"{flags} --threads 2")[0],
+                 two_processes(flags)) for _ in range(REPEATS)]
+        one, two, apart = (min(run[i] for run in runs) for i in range(3))
+        print(f"Two threads, {name} sweep: {one:.2f} s / {two:.2f} s = {one / two:.2f} times one;"
+              f" two separate processes: {one / apart:.2f}")
 
 
 def per_game() -> None:
