@@ -1,6 +1,7 @@
 #include "strategies/weights.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -150,24 +151,46 @@ static uint8_t *read_all(FILE *stream, size_t *size)
     return bytes;
 }
 
+/* A file is read once and kept, because `train` may replace it in the middle of a sweep. */
+typedef struct Kept {
+    struct Kept *next;
+    char *name;
+    uint8_t *bytes;
+    size_t size;
+} Kept;
+
+static const Kept *read_once(const char *name, Error *error)
+{
+    static Kept *files;
+    for (const Kept *file = files; file; file = file->next)
+        if (strcmp(file->name, name) == 0)
+            return file;
+    FILE *stream = fopen(name, "rbe");
+    size_t size = 0;
+    uint8_t *bytes = stream ? read_all(stream, &size) : NULL;
+    bool failed = !stream || ferror(stream);
+    if (failed)
+        error_format(error, "cannot read the weights %s: %s", name, strerror(errno));
+    if (stream)
+        fclose(stream);
+    if (failed) {
+        free(bytes);
+        return NULL;
+    }
+    Kept *file = memory_new(1, sizeof *file);
+    *file = (Kept){files, memory_printf("%s", name), bytes, size};
+    return files = file;
+}
+
 bool weights_load(Weights *weights, const WeightsKind *kind, const Rules *rules, const char *name,
                   Error *error)
 {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     *weights = (Weights){0};
-    FILE *stream = fopen(name, "rb");
-    if (!stream)
-        return FAIL(error, "cannot read the weights %s: %s", name, strerror(errno));
-    size_t size;
-    uint8_t *bytes = read_all(stream, &size);
-    bool sound = ferror(stream)
-                     ? FAIL(error, "cannot read the weights %s: %s", name, strerror(errno))
-                     : weights_parse(weights, kind, rules, name, bytes, size, error);
-    fclose(stream);
-    if (sound)
-        weights->owned = bytes;
-    else
-        free(bytes);
-    return sound;
+    pthread_mutex_lock(&lock);
+    const Kept *file = read_once(name, error);
+    pthread_mutex_unlock(&lock);
+    return file && weights_parse(weights, kind, rules, name, file->bytes, file->size, error);
 }
 
 /* The program's own bytes are not summed again: a sweep comes here for every combination. */
@@ -182,10 +205,4 @@ bool weights_shipped(Weights *weights, const WeightsKind *kind, const Rules *rul
     }
     *weights = (Weights){0};
     return false;
-}
-
-void weights_close(Weights *weights)
-{
-    free(weights->owned);
-    *weights = (Weights){0};
 }

@@ -26,7 +26,6 @@ typedef struct {
     uint32_t version; /* of the payload */
     uint64_t hash;    /* the checksum, for Strategy.check */
     Rules rules;      /* what they were trained for; it has no preset */
-    void *owned;
 } Weights;
 
 /* A whole file. Use free. */
@@ -34,19 +33,17 @@ uint8_t *weights_pack(const WeightsKind *kind, const Rules *rules, const void *p
                       size_t payload_size, size_t *file_size);
 
 /* Each of these fails, with `name` in the message, unless the bytes are whole and of this kind
- * and for these rules. A failure leaves nothing to close. */
+ * and for these rules. */
 
 /* The result points into `bytes`. */
 bool weights_parse(Weights *weights, const WeightsKind *kind, const Rules *rules, const char *name,
                    const void *bytes, size_t size, Error *error);
-/* From a file. */
+/* From a file, as it was when this process first asked for it. */
 bool weights_load(Weights *weights, const WeightsKind *kind, const Rules *rules, const char *name,
                   Error *error);
 
 /* The embedded weights of this kind for these rules. False when none are shipped. */
 bool weights_shipped(Weights *weights, const WeightsKind *kind, const Rules *rules);
-
-void weights_close(Weights *weights);
 
 /* Little-endian numbers of 1..8 bytes, for payloads too. */
 static inline uint64_t weights_get(const uint8_t *bytes, int size)

@@ -82,6 +82,5 @@ Network *network_load(const Rules *rules, const char *path, uint64_t *hash, Erro
         free(network);
         network = NULL;
     }
-    weights_close(&weights);
     return network;
 }

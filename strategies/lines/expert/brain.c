@@ -93,10 +93,8 @@ bool brain_load(Brain *brain, const Rules *rules, const char *name, uint64_t *ha
     }
     if (name && !weights_load(&weights, &kind, rules, name, error))
         return false;
-    bool sound = unpack(brain, &weights, name ? name : "the shipped weights", error);
     *hash = weights.hash;
-    weights_close(&weights);
-    return sound;
+    return unpack(brain, &weights, name ? name : "the shipped weights", error);
 }
 
 static uint8_t *put_float(uint8_t *at, float value)
