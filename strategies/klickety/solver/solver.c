@@ -334,8 +334,8 @@ static void search_board(Solver *solver)
 static int lanes_for(const Solving *solving)
 {
     size_t lanes = solving->nodes ? NODE_LANES : (size_t)solving->threads;
-    size_t most =
-        solving->memory / LANE_BYTES < MAX_LANES ? solving->memory / LANE_BYTES : MAX_LANES;
+    size_t most = solving->memory / 2 / LANE_BYTES; /* so that half is left for width */
+    most = most < MAX_LANES ? most : MAX_LANES;
     return (int)(lanes < most ? lanes : most > 0 ? most : 1);
 }
 
