@@ -31,7 +31,8 @@ struct Pupil {
     Network network;
     Episode episodes[GAMES];
     Lesson *lessons;
-    int lesson_count, round;
+    int lesson_count, round, game;
+    Term term;
     float endings[ENDINGS];
     Rng rng;
 };
@@ -97,7 +98,7 @@ static void deal_board(Pupil *pupil, Episode *episode, Record *record)
                        .crowding = network_unit(rules) / 16,
                        .to_beat = INT32_MIN,
                        .most_nodes = UINT64_MAX,
-                       .deadline = INFINITY,
+                       .deadline = pupil->term.deadline,
                        .halt = pupil->training->halt,
                        .best = {.score = outcome->score, .left = outcome->left}};
     memset(search->favour, USUAL_FAVOUR, sizeof search->favour);
@@ -142,29 +143,36 @@ static void add_lessons(Pupil *pupil, const Episode *episode)
     }
 }
 
-/* Returns false on a halt. */
+/* Plays to the end of the round or of the term. Returns false on a halt. */
 static bool play_round(Pupil *pupil, Record *record)
 {
+    int games = 0;
     pupil->lesson_count = 0;
-    for (int game = 0; game < GAMES; game++) {
-        Episode *episode = &pupil->episodes[game];
-        if (pupil->round == 0 || (pupil->round + game) % BOARD_ROUNDS == 0)
+    do {
+        Episode *episode = &pupil->episodes[pupil->game];
+        if (pupil->round == 0 || (pupil->round + pupil->game) % BOARD_ROUNDS == 0)
             deal_board(pupil, episode, record);
         if (training_halted(pupil->training))
             return false;
+        if (search_clock() >= pupil->term.deadline)
+            break;
         play(pupil, episode);
         add_lessons(pupil, episode);
-    }
-    pupil->round = pupil->round % BOARD_ROUNDS + 1;
-    record->games += GAMES;
+        games++;
+        pupil->game = (pupil->game + 1) % GAMES;
+        if (pupil->game == 0)
+            pupil->round = pupil->round % BOARD_ROUNDS + 1;
+    } while (pupil->game > 0 && search_clock() < pupil->term.bell);
+    record->games += (uint64_t)games;
     /* Rules that leave no move must use up a budget too. */
-    record->moves += (uint64_t)(pupil->lesson_count > GAMES ? pupil->lesson_count : GAMES);
+    record->moves += (uint64_t)(pupil->lesson_count > games ? pupil->lesson_count : games);
     return true;
 }
 
-void pupil_study(Pupil *pupil, Learner *learner, uint64_t moves, Record *record)
+void pupil_study(Pupil *pupil, Learner *learner, Term term, Record *record)
 {
-    for (uint64_t until = record->moves + moves; record->moves < until;) {
+    pupil->term = term;
+    for (uint64_t until = record->moves + term.moves; record->moves < until;) {
         learner_export(learner, &pupil->network);
         if (!play_round(pupil, record))
             return;
@@ -173,5 +181,7 @@ void pupil_study(Pupil *pupil, Learner *learner, uint64_t moves, Record *record)
             record->loss +=
                 pupil->searcher->learn(learner, pupil->grid, &pupil->lessons[first], size);
         }
+        if (search_clock() >= term.bell)
+            return;
     }
 }

@@ -19,5 +19,12 @@ typedef struct {
 Pupil *pupil_new(const Searcher *searcher, const Training *training, int number);
 void pupil_free(Pupil *pupil);
 
-/* Plays and learns at least so many moves, unless it is halted, and adds them to the record. */
-void pupil_study(Pupil *pupil, Learner *learner, uint64_t moves, Record *record);
+/* How long a pupil studies. The times are of search_clock. */
+typedef struct {
+    uint64_t moves;  /* it ends with the round of games that reaches so many */
+    double bell;     /* or with the game in hand at this time */
+    double deadline; /* or at once at this time, as on a halt */
+} Term;
+
+/* Plays and learns, and adds that to the record. */
+void pupil_study(Pupil *pupil, Learner *learner, Term term, Record *record);

@@ -3,13 +3,20 @@
  * While there is still a long way to go it would only slow them down, so they join one by one. */
 #include "strategies/klickety/solver/train.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "engine/memory.h"
 #include "strategies/klickety/solver/pupil.h"
 
-enum { PUPILS = 8, TERM_MOVES = 20000, MOVES_PER_NEWCOMER = 400000, POINTS = 50 };
+enum {
+    PUPILS = 8,
+    TERM_MOVES = 20000,
+    LEAST_TERMS = 100,
+    MOVES_PER_NEWCOMER = 400000,
+    POINTS = 50
+};
 
 #define FIRST_RATE 0.002
 
@@ -20,6 +27,7 @@ typedef struct {
     Learner *learners[PUPILS]; /* between terms, all have the same weights */
     int count;
     Record total, reported;
+    double deadline;
 } School;
 
 static void admit(School *school)
@@ -36,6 +44,17 @@ static int threads_for(const School *school)
     return school->training->threads < school->count ? school->training->threads : school->count;
 }
 
+/* A term that starts now. A small budget gets short ones, so that it is not overrun. */
+static Term term_of(const School *school)
+{
+    const Training *training = school->training;
+    uint64_t moves = (training->moves + LEAST_TERMS - 1) / LEAST_TERMS;
+    if (training->moves)
+        return (Term){moves < TERM_MOVES ? moves : TERM_MOVES, INFINITY, INFINITY};
+    double bell = search_clock() + training->seconds / LEAST_TERMS;
+    return (Term){TERM_MOVES, fmin(bell, school->deadline), school->deadline};
+}
+
 static void run_term(School *school, double spent)
 {
     Record records[PUPILS] = {{0}}, *total = &school->total;
@@ -45,7 +64,7 @@ static void run_term(School *school, double spent)
 #pragma omp parallel for schedule(dynamic) num_threads(threads_for(school))
     for (int i = 0; i < school->count; i++) {
         school->learners[i]->rate = (float)(FIRST_RATE * (1.02 - spent));
-        pupil_study(school->pupils[i], school->learners[i], TERM_MOVES, &records[i]);
+        pupil_study(school->pupils[i], school->learners[i], term_of(school), &records[i]);
     }
     learner_average(school->learners, school->count);
     for (const Record *r = records; r < records + school->count; r++)
@@ -99,7 +118,8 @@ bool solver_train(const Searcher *searcher, Training *training, Error *error)
     if (training->start && !(start = network_load(&training->rules, training->start, &hash, error)))
         return false;
     Rng rng = rng_stream(training->seed, 0, ROLE_TRAINING);
-    School school = {.searcher = searcher, .training = training};
+    School school = {
+        .searcher = searcher, .training = training, .deadline = search_clock() + training->seconds};
     school.learners[0] = learner_new(start, rules_cells(&training->rules), &rng);
     free(start);
     training->measure = "score_mean";
