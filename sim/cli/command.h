@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "engine/error.h"
+#include "engine/game.h"
 #include "sim/io/text.h"
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
@@ -26,6 +27,7 @@ typedef struct {
     const char *examples;     /* one command a line */
     const Flag *const *flags; /* FLAG_TABLES(own_flags, plan_strategy_flags, ...) */
     bool rule_flags;          /* it also takes --game, --rules and every game's parameters */
+    bool (*serves)(const Game *game); /* whose rule flags the help shows; NULL for all */
     int (*run)(const Args *args);
 } Command;
 

@@ -99,6 +99,8 @@ void help_command(Text *text, const Command *command)
     if (!command->rule_flags)
         return;
     for (const Game *const *game = registry_games; *game; game++) {
+        if (command->serves && !command->serves(*game))
+            continue;
         text_printf(text, "\nRule flags of --game %s:\n", (*game)->name);
         help_rule_flags(text, *game);
     }

@@ -61,20 +61,31 @@ static bool read_range(Solves *solves, const Args *args, Error *error)
     return args_count(args, "games", 1, boards - solves->first, &solves->count, error);
 }
 
+static const Strategy *solver_of(const Game *game)
+{
+    const Strategy *const *strategy = registry_strategies(game);
+    while (*strategy && !(*strategy)->solve)
+        strategy++;
+    return *strategy;
+}
+
+static bool serves(const Game *game)
+{
+    return solver_of(game) != NULL;
+}
+
 static bool choose_solver(Solves *solves, const Args *args, Error *error)
 {
     const Plan *plan = &solves->plan;
-    const Strategy *const *strategy = registry_strategies(plan->game);
-    while (*strategy && !(*strategy)->solve)
-        strategy++;
-    if (!*strategy)
+    const Strategy *strategy = solver_of(plan->game);
+    if (!strategy)
         return FAIL(error,
                     "solve has no search for %s, whose future is dealt as it goes; try "
                     "--game klickety",
                     plan->game->name);
-    solves->solver = contender_of(*strategy);
-    for (int i = 0; (*strategy)->params[i].name; i++)
-        if (strcmp((*strategy)->params[i].name, "weights") == 0)
+    solves->solver = contender_of(strategy);
+    for (int i = 0; strategy->params[i].name; i++)
+        if (strcmp(strategy->params[i].name, "weights") == 0)
             solves->solver.settings.text[i] = args_value(args, "weights");
     uint64_t hash;
     Match match = plan->matches[0];
@@ -260,5 +271,6 @@ const Command solve_command = {
                 "tilesim solve --size 6 --games 20 --nodes 1M -o solved.csv",
     FLAG_TABLES(flags, plan_board_flags, plan_thread_flags),
     .rule_flags = true,
+    .serves = serves,
     .run = run,
 };
