@@ -168,8 +168,9 @@ class BoardTest(CliTest):
     def test_no_output_replaces_an_input(self):
         self.save(CLEAN)
         (self.dir / "link").symlink_to("b")
+        (self.dir / "m").write_text("0,0 0,1")
         for words in ("play --board b -o b", "sweep --board b --per-game ./b",
-                      "compare --board 2x1:1,1 --board b -o link", "replay --moves b -o b"):
+                      "compare --board 2x1:1,1 --board b -o link", "replay --moves m -o m"):
             self.refused(words, saying=["would overwrite"])
         self.assertEqual((self.dir / "b").read_text(), CLEAN)
 

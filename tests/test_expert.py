@@ -112,6 +112,26 @@ class Train(CliTest):
         row, = self.rows(f"sweep --strategy {QUICK}:weights=w --games 20 --max-turns 300")
         self.assertGreater(float(row["turns_mean"]), 180)
 
+    def test_no_output_replaces_weights_that_are_read(self):
+        first = self.trained("--moves 1k")
+        (self.dir / "s.run.json").symlink_to("w")
+        for words in ("train --from w --curve w -o v", f"sweep --strategy {QUICK}:weights=w -o w",
+                      f"compare --strategy bfs,{QUICK}:weights=w --per-game ./w",
+                      f"sweep --strategy {QUICK}:weights=w -o s.csv"):
+            self.refused(words, saying=["would overwrite"])
+        self.refused("train -o w --curve w.partial", saying=["unfinished runs"])
+        self.assertEqual((self.dir / "w").read_bytes(), first)
+        self.assertNotEqual(self.trained("--moves 1k --from w"), first)
+
+    def test_a_sweep_reads_its_weights_once(self):
+        """A pipe cannot be read again, just as a file that `train` replaces must not be."""
+        sweep = f"sweep --scoring cells,gnome --games 4 --max-turns 20 --strategy {QUICK}:weights="
+        weights = self.trained("--moves 1k")
+        piped = subprocess.run([TILESIM, *f"{sweep}/dev/stdin".split()], input=weights,
+                               capture_output=True, check=True)
+        self.assertEqual(piped.stdout.decode().replace("/dev/stdin", "w"),
+                         self.tilesim(f"{sweep}w").stdout)
+
     def test_a_stop_keeps_what_was_learnt(self):
         child = subprocess.Popen([TILESIM, *"train --size 5 --seconds 1000 -o w".split()],
                                  cwd=self.dir, stderr=subprocess.PIPE, text=True)

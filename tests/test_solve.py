@@ -148,6 +148,31 @@ class Solve(CliTest):
         row, = self.rows("solve --size 6 --nodes 9k --weights a.weights")
         self.assert_replays("--game klickety --size 6", row)
 
+    def test_training_keeps_to_a_small_budget(self):
+        self.tilesim("train --rules klickety --size 6 --moves 2k -o a.weights")
+        self.assertLess(int(self.read_rows("a.weights.curve.csv")[-1]["moves"]), 3000)
+
+    def test_with_nothing_learnt_the_old_weights_stay(self):
+        (self.dir / "a.weights").write_text("precious")
+        done = self.tilesim("train --game klickety --size 64 --seconds 0.01 -o a.weights", status=1)
+        self.assertIn("before anything was learnt", done.stderr)
+        self.assertEqual([path.read_text() for path in self.dir.iterdir()], ["precious"])
+
+    def test_no_output_replaces_an_input(self):
+        for name in "in", "out.partial":
+            (self.dir / name).write_text("ab\nab\n")
+        self.tilesim("train --rules klickety --size 3 --moves 1 -o w")
+        for words in ("--board in --save-moves in", "--board out.partial -o out",
+                      "--weights w -o w"):
+            self.refused(f"solve {words}", saying=["would overwrite"])
+        self.assertEqual((self.dir / "out.partial").read_text(), "ab\nab\n")
+
+    def test_little_memory_runs_fewer_searches_at_once_not_useless_ones(self):
+        """A proof needs width. 88.1M would hold seven searches, with none."""
+        row, = self.rows("solve --rules samegame --size 5 --symbols 3 --seconds 60 --threads 7 "
+                         "--memory 88.1M")
+        self.assertEqual(row["proven"], "1")
+
     @long_play
     def test_training_repeats_on_any_threads_and_kernel(self):
         command = "train --rules klickety --size 3 --symbols 2 --moves 1"

@@ -102,25 +102,17 @@ static bool read_words(Args *args, const Flag *flags, int argc, char **argv, Err
     return true;
 }
 
-/* A slip of the hand must not replace the user's boards, moves or shards with results. */
-static bool check_inputs_survive(const Args *args, Error *error)
+/* A slip of the hand must not replace the user's boards, moves, weights or shards with results. */
+static void protect_inputs(const Args *args)
 {
-    static const char *const inputs[] = {"board", "moves", "plugin"};
-    static const char *const outputs[] = {"output", "per-game"};
-    for (size_t out = 0; out < COUNT_OF(outputs); out++) {
-        const char *target = args_value(args, outputs[out]);
-        for (size_t i = 0; target && i < args->operand_count; i++)
-            if (input_is_replaced_by(args->operands[i], target))
-                return FAIL(error, "--%s %.400s would overwrite an input", outputs[out], target);
-        for (size_t in = 0; target && in < COUNT_OF(inputs); in++) {
-            size_t at = 0;
-            for (const char *path; (path = args_next(args, inputs[in], &at));)
-                if (input_is_replaced_by(path, target))
-                    return FAIL(error, "--%s %.400s would overwrite the file of --%s", outputs[out],
-                                target, inputs[in]);
-        }
+    static const char *const inputs[] = {"board", "moves", "plugin", "weights"};
+    for (size_t i = 0; i < args->operand_count; i++)
+        input_protect(args->operands[i]);
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        size_t at = 0;
+        for (const char *path; (path = args_next(args, inputs[i], &at));)
+            input_protect(path);
     }
-    return true;
 }
 
 bool args_parse(Args *args, const Command *command, int argc, char **argv, Error *error)
@@ -144,11 +136,13 @@ bool args_parse(Args *args, const Command *command, int argc, char **argv, Error
     if (ok && args->operand_count > 0 && !command->operands)
         return FAIL(error, "%s takes only flags, and '%.80s' is none; a list has no spaces: 5,7,9",
                     command->name, args->operands[0]);
-    return ok && check_inputs_survive(args, error);
+    protect_inputs(args);
+    return ok;
 }
 
 void args_free(Args *args)
 {
+    input_forget_protected();
     free(args->flags);
     free((void *)args->operands);
     free(args->line);

@@ -4,7 +4,6 @@
 
 #include "engine/memory.h"
 #include "sim/chart/gnuplot.h"
-#include "sim/io/input.h"
 #include "sim/io/output.h"
 #include "sim/report/page.h"
 
@@ -31,21 +30,14 @@ static bool write_page(Text *html, const Results *results, const char *path, Err
     return drawn != GNUPLOT_FAILED;
 }
 
-static bool check_apart(const char *source, const char *target, Error *error)
-{
-    if (input_is_replaced_by(source, target))
-        return FAIL(error, "-o %s would overwrite the results that it is made from", target);
-    return true;
-}
-
 static int report(const Results *results, const char *source, const char *target)
 {
     Error error;
     Output output = {0};
     Text html = {0};
-    if (!check_apart(source, target, &error))
+    if (!output_open(&output, target, &error))
         return command_fail(STATUS_USAGE, &error);
-    bool ok = output_open(&output, target, &error) && write_page(&html, results, source, &error);
+    bool ok = write_page(&html, results, source, &error);
     if (ok)
         output_take(&output, &html);
     ok = ok && output_commit(&output, &error);

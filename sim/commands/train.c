@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/memory.h"
+#include "sim/io/input.h"
 #include "sim/io/output.h"
 #include "sim/io/rows.h"
 #include "sim/run/progress.h"
@@ -72,6 +73,8 @@ static bool finish(Output *output, const Text *text, Error *error)
 static bool save(Training *training, const void *bytes, size_t size, Error *error)
 {
     Course *course = (Course *)training;
+    if (course->moves == 0)
+        return true;
     text_clear(&course->latest);
     text_add_bytes(&course->latest, bytes, size);
     return keep(&course->weights, course->path, &course->latest, error);
@@ -95,6 +98,8 @@ static void add_row(Course *course, bool header)
 static bool add_point(Training *training, const TrainingPoint *point, Error *error)
 {
     Course *course = (Course *)training;
+    if (course->moves == 0)
+        return true;
     course->point = *point;
     if (course->rows.size == 0)
         add_row(course, true);
@@ -139,6 +144,9 @@ static bool read_flags(Course *course, const Args *args, const Plan *plan, Error
 
 static bool open_outputs(Course *course, const Args *args, Error *error)
 {
+    const char *start = course->training.start;
+    if (start && !input_is_replaced_by(start, course->path))
+        input_protect(start);
     if (!output_open(&course->weights, course->path, error))
         return false;
     const char *curve = args_value(args, "curve");
@@ -159,6 +167,11 @@ static int train(Course *course, Error *error)
     progress_clear();
     if (!trained)
         return course->moves ? STATUS_FAILED : STATUS_USAGE;
+    if (course->moves == 0) {
+        error_format(error, "%s before anything was learnt, so %s is not written",
+                     signals_caught() ? "interrupted" : "--seconds ran out", course->path);
+        return STATUS_FAILED;
+    }
     if (!finish(&course->weights, &course->latest, error) ||
         !finish(&course->curve, &course->rows, error))
         return STATUS_FAILED;

@@ -34,3 +34,23 @@ bool input_is_replaced_by(const char *path, const char *target)
     return strcmp(target, "-") != 0 && stat(path, &a) == 0 && stat(target, &b) == 0 &&
            S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
+
+static Text protected_paths; /* each ends with NUL */
+
+void input_protect(const char *path)
+{
+    text_add_bytes(&protected_paths, path, strlen(path) + 1);
+}
+
+bool input_is_protected(const char *target)
+{
+    for (size_t at = 0; at < protected_paths.size; at += strlen(protected_paths.bytes + at) + 1)
+        if (input_is_replaced_by(protected_paths.bytes + at, target))
+            return true;
+    return false;
+}
+
+void input_forget_protected(void)
+{
+    text_free(&protected_paths);
+}

@@ -9,3 +9,8 @@ bool input_read(const char *path, size_t limit_mb, Text *text, Error *error);
 
 /* Whether an output under the name `target` would replace the regular file `path`. */
 bool input_is_replaced_by(const char *path, const char *target);
+
+/* From now on output_claim refuses to replace this file. For the main thread. */
+void input_protect(const char *path);
+bool input_is_protected(const char *target);
+void input_forget_protected(void);

@@ -68,6 +68,18 @@ static bool claim_regular(Output *output, const char *path, const struct stat *o
     return true;
 }
 
+static bool check_name(const char *path, Error *error)
+{
+    const char *ending = strrchr(path, '.');
+    if (ending && strcmp(ending, ".partial") == 0)
+        return FAIL(error, "cannot write %s: names that end in .partial are for unfinished runs",
+                    path);
+    char *partial = memory_printf("%s.partial", path);
+    bool harmless = !input_is_protected(path) && !input_is_protected(partial);
+    free(partial);
+    return harmless || FAIL(error, "writing %.400s would overwrite an input of this command", path);
+}
+
 static bool check_unneeded(const char *path, const char *own, Error *error)
 {
     char *resume = memory_printf("%s.resume", path);
@@ -92,7 +104,7 @@ bool output_claim(Output *output, const char *path, const char *own, Error *erro
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (!is_descriptor(path) && (!exists || S_ISREG(old.st_mode)))
-        return check_unneeded(path, own, error) &&
+        return check_name(path, error) && check_unneeded(path, own, error) &&
                claim_regular(output, path, exists ? &old : NULL, error);
     output->file = fopen(path, "ae");
     if (!output->file)

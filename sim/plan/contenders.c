@@ -5,6 +5,7 @@
 
 #include "engine/memory.h"
 #include "sim/cli/parse.h"
+#include "sim/io/input.h"
 
 enum { NOISE, STREAM, COMMON_PARAMS };
 
@@ -95,8 +96,10 @@ static bool read_setting(Item *item, char *text, Error *error)
             return FAIL(error, "--strategy %s sets %s twice", name, text);
     Setting *setting = &item->setting[item->count++];
     *setting = (Setting){.param = param, .text = unescape(value)};
-    if (param->kind == PARAM_TEXT)
+    if (param->kind == PARAM_TEXT) {
+        input_protect(setting->text); /* It may name a file. */
         return true;
+    }
     char *label = memory_printf("--strategy %s:%s", name, param->name);
     bool ok = parse_values(value, param, label, &setting->values, error);
     free(label);

@@ -11,7 +11,7 @@
 static bool claim(const Sink *sink, Output *output, const char *path, Error *error)
 {
     const char *ending = path ? strrchr(path, '.') : NULL;
-    if (ending && (strcmp(ending, ".partial") == 0 || strcmp(ending, ".resume") == 0))
+    if (ending && strcmp(ending, ".resume") == 0)
         return FAIL(error, "cannot write %s: names that end in %s are for unfinished runs", path,
                     ending);
     return output_claim(output, path, sink->resume_path, error);
