@@ -3,6 +3,7 @@ bench-strength: bench-strength-lines
 
 # PARTS="standard lines98 klines untrained" picks some.
 bench-strength-lines: $(BUILD)/tilesim
+	@rm -f $(BUILD)/strength/*.resume
 	@$(PYTHON) bench/strength.py $(BUILD) $(PARTS)
 
 # The solver is timed, so it must not share the cores with the sweeps.
