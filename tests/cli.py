@@ -11,9 +11,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 TILESIM = os.environ.get("TILESIM", str(ROOT / "build" / "tilesim"))
+SANITIZED = Path(TILESIM).parent.name == "sanitize"
 
 # For a test of how well a strategy plays, whose code shorter tests run too.
-SANITIZED = Path(TILESIM).parent.name == "sanitize"
 long_play = unittest.skipIf(SANITIZED, "takes minutes when sanitized")
 
 
@@ -57,9 +57,9 @@ class CliTest(unittest.TestCase):
     def read_rows(self, name):
         return rows_of((self.dir / name).read_text())
 
-    def refused(self, words, *more, saying):
+    def refused(self, words, *more, saying, **options):
         """The command exits 2, with every text of `saying` in its message."""
-        message = self.tilesim(words, *more, status=2).stderr
+        message = self.tilesim(words, *more, status=2, **options).stderr
         for text in saying:
             self.assertIn(text, message)
 

@@ -172,6 +172,9 @@ class BoardTest(CliTest):
         for words in ("play --board b -o b", "sweep --board b --per-game ./b",
                       "compare --board 2x1:1,1 --board b -o link", "replay --moves m -o m"):
             self.refused(words, saying=["would overwrite"])
+        with open(self.dir / "b", "a") as file:
+            self.refused(f"sweep --board b -o /dev/fd/{file.fileno()}", saying=["would overwrite"],
+                         pass_fds=[file.fileno()])
         self.assertEqual((self.dir / "b").read_text(), CLEAN)
 
     def test_sweep_plays_boards_in_turn_and_names_them(self):

@@ -101,10 +101,12 @@ bool output_claim(Output *output, const char *path, const char *own, Error *erro
     }
     if (!*path)
         return FAIL(error, "the name of an output file is empty");
+    if (!check_name(path, error))
+        return false;
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (!is_descriptor(path) && (!exists || S_ISREG(old.st_mode)))
-        return check_name(path, error) && check_unneeded(path, own, error) &&
+        return check_unneeded(path, own, error) &&
                claim_regular(output, path, exists ? &old : NULL, error);
     output->file = fopen(path, "ae");
     if (!output->file)
