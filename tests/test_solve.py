@@ -7,7 +7,7 @@ import signal
 import subprocess
 import time
 
-from cli import TILESIM, CliTest, long_play, rows_of
+from cli import SANITIZED, TILESIM, CliTest, long_play, rows_of
 
 
 def best_score(columns, least, scoring, bonus, penalty):
@@ -85,7 +85,8 @@ class Solve(CliTest):
             self.assert_replays("--rules samegame", row)
 
     def test_nodes_give_the_same_bytes_on_any_threads_and_kernel(self):
-        command = "solve --rules samegame --size 9x11 --symbols 4 --games 2 --nodes 40k"
+        nodes = "40k" if SANITIZED else "100k"
+        command = f"solve --rules samegame --size 9x11 --symbols 4 --games 2 --nodes {nodes}"
         first = self.tilesim(command, "--threads", 1).stdout
         kernels = self.tilesim(command, "--kernel", "?", status=2).stderr.split("choose from")[1]
         for threads, kernel in enumerate(kernels.replace(",", " ").split(), 2):
@@ -175,8 +176,8 @@ class Solve(CliTest):
 
     @long_play
     def test_training_repeats_on_any_threads_and_kernel(self):
-        command = "train --rules klickety --size 3 --symbols 2 --moves 1"
-        self.tilesim(f"{command} -o a.weights")
+        self.tilesim("train --rules klickety --size 8 --moves 60k -o a.weights")
+        command = "train --rules samegame --size 3 --symbols 2 --moves 160k"
         self.tilesim(f"{command} --from a.weights --threads 1 -o b.weights")
         self.tilesim(f"{command} --from a.weights --threads 3 --kernel baseline -o c.weights")
         a, b, c = ((self.dir / f"{name}.weights").read_bytes() for name in "abc")
