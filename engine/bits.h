@@ -34,7 +34,7 @@ static inline int bits_first(uint64_t word)
 }
 
 /* True on AMD's processors before Zen 3, which take up to hundreds of cycles over PDEP and PEXT.
- * It picks between ways to the same result. Only tests set it. */
+ * It picks between ways to the same result. It is set at start-up; tests try both values. */
 extern bool bits_bmi2_is_slow;
 
 /* For each byte, the places of its set bits, a byte each, the lowest first. */

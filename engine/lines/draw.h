@@ -64,7 +64,6 @@ ALWAYS_INLINE Quad cells_select_four(const Cells *set, Quad rank)
 ALWAYS_INLINE void cells_draw(Cells set, const int *ranks, int count, int16_t *cells)
 {
 #ifdef __AVX2__
-    /* PDEP is quicker still, where it is quick. */
     if (bits_bmi2_is_slow && count <= DRAWS_AT_ONCE) {
         /* Each becomes a rank in the whole set. */
         int a = ranks[0], b = ranks[1], c = ranks[2], d = ranks[3];
