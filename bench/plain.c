@@ -6,8 +6,8 @@
 
 #include "sim/base/clock.h"
 #include "strategies/registry.h"
-#include "tests/plain_klickety.h"
-#include "tests/plain_lines.h"
+#include "tests/support/plain_klickety.h"
+#include "tests/support/plain_lines.h"
 
 static Outcome play_lines(const Rules *rules, bool greedy, uint64_t index)
 {

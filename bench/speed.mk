@@ -3,8 +3,8 @@
 $(BUILD)/bench/signature: $(BUILD)/obj/bench/signature.o $(LIBRARY)
 	@mkdir -p $(@D) && $(LINK) $^ $(LDLIBS) -o $@
 
-$(BUILD)/bench/plain: $(addprefix $(BUILD)/obj/,bench/plain.o tests/plain_lines.o \
-        tests/plain_klickety.o) $(LIBRARY)
+$(BUILD)/bench/plain: $(addprefix $(BUILD)/obj/,bench/plain.o tests/support/plain_lines.o \
+        tests/support/plain_klickety.o) $(LIBRARY)
 	@mkdir -p $(@D) && $(LINK) $^ $(LDLIBS) -o $@
 
 test: $(BUILD)/bench/signature

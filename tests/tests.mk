@@ -1,10 +1,10 @@
-# tests/test_*.c are cmocka programs, linked with the other C files here; tests/test_*.py drive
-# the command line. tests/slow/ needs a browser or other programs, and has its own target.
+# tests/unit/ has cmocka programs, tests/cli/ drives the command line and tests/python/ the package;
+# tests/support/ is what they share. tests/slow/ needs a browser or other programs.
 
-TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(SKIP),$(wildcard tests/test_*.c)))
-TEST_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out tests/test_%,$(wildcard tests/*.c)))
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(SKIP),$(wildcard tests/unit/test_*.c)))
+TEST_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/plain_*.c))
 SANITIZE = -O2 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
-RUN_TESTS = TILESIM=$(abspath $(BUILD)/tilesim) $(PYTHON) tests/run.py
+RUN_TESTS = TILESIM=$(abspath $(BUILD)/tilesim) $(PYTHON) tests/support/run.py
 
 .PHONY: test test-sanitize test-slow lint format
 
@@ -13,7 +13,7 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(LIBRARY)
 	@$(LINK) $^ -lcmocka $(LDLIBS) -o $@
 
 test: $(BUILD)/tilesim $(TEST_PROGRAMS)
-	@$(RUN_TESTS) $(TEST_PROGRAMS) $(wildcard tests/test_*.py)
+	@$(RUN_TESTS) $(TEST_PROGRAMS) $(wildcard tests/cli/test_*.py tests/python/test_*.py)
 
 # These widths of Lines take every path through its source, and halve the time to compile. The
 # simulation of coverage only repeats, many times over, calls that other tests make. Kernels pass
@@ -22,7 +22,7 @@ test: $(BUILD)/tilesim $(TEST_PROGRAMS)
 test-sanitize:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS="$(SANITIZE)" \
 	    KERNEL_CFLAGS=-fno-sanitize-address-use-after-scope LDFLAGS=-no-pie \
-	    WIDTHS_lines="1 2 17" SKIP=tests/test_coverage.c test
+	    WIDTHS_lines="1 2 17" SKIP=tests/unit/test_coverage.c test
 
 test-slow: $(BUILD)/tilesim
 	@$(RUN_TESTS) $(wildcard tests/slow/test_*.py)

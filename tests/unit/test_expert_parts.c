@@ -4,7 +4,7 @@
 #include "strategies/lines/expert/futures.h"
 #include "strategies/lines/expert/general.h"
 #include "strategies/player.h"
-#include "tests/unit.h"
+#include "tests/support/unit.h"
 
 typedef struct {
     ExpertModel model;

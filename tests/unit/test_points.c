@@ -4,7 +4,7 @@
 #include "sim/run/rule_text.h"
 #include "sim/study/suite.h"
 #include "sim/study/sweep.h"
-#include "tests/unit.h"
+#include "tests/support/unit.h"
 
 enum { CAP = 10000, GAMES = 200 };
 

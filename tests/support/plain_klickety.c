@@ -1,4 +1,4 @@
-#include "tests/plain_klickety.h"
+#include "tests/support/plain_klickety.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 #include "strategies/asset.h"
 #include "strategies/registry.h"
 #include "strategies/weights.h"
-#include "tests/unit.h"
+#include "tests/support/unit.h"
 
 static const WeightsKind kind = {"sample", 2, 1U << LINES_SCORING};
 

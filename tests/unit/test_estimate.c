@@ -4,7 +4,7 @@
 
 #include "sim/stats/distribution.h"
 #include "sim/stats/estimate.h"
-#include "tests/unit.h"
+#include "tests/support/unit.h"
 
 enum { TRIALS = 2000 };
 

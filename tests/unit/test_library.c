@@ -7,7 +7,7 @@
 #include "sim/api/libtilesim.h"
 #include "sim/run/rule_text.h"
 #include "strategies/tilesim.h" /* The two public headers go together. */
-#include "tests/unit.h"
+#include "tests/support/unit.h"
 
 enum { GAMES = 5, CAP = 60 };
 

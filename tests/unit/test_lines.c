@@ -5,8 +5,8 @@
 #include "engine/bits.h"
 #include "engine/memory.h"
 #include "strategies/player.h"
-#include "tests/plain_lines.h"
-#include "tests/unit.h"
+#include "tests/support/plain_lines.h"
+#include "tests/support/unit.h"
 
 static int between(Rng *rng, int low, int high)
 {

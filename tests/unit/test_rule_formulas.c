@@ -3,7 +3,7 @@
 #include "engine/lines/rules.h"
 #include "engine/memory.h"
 #include "sim/run/rule_text.h"
-#include "tests/unit.h"
+#include "tests/support/unit.h"
 
 static Rules rules_with(const Game *game, const char *formulas)
 {

@@ -7,8 +7,8 @@
 #include "engine/klickety/rules.h"
 #include "engine/memory.h"
 #include "strategies/player.h"
-#include "tests/plain_klickety.h"
-#include "tests/unit.h"
+#include "tests/support/plain_klickety.h"
+#include "tests/support/unit.h"
 
 static Rules preset(const char *name)
 {

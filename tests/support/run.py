@@ -15,7 +15,10 @@ def count(pattern, text):
 
 def run(path):
     is_python = path.endswith(".py")
-    command = [sys.executable, "-m", "unittest", "-v", path] if is_python else [path]
+    folder, name = os.path.split(os.path.abspath(path))
+    module = name.removesuffix(".py")
+    command = [sys.executable, "-m", "unittest", "-v", module] if is_python else [path]
+    imports = os.pathsep.join([HERE, folder])
     started = time.monotonic()
     done = subprocess.run(
         command,
@@ -24,7 +27,7 @@ def run(path):
         stderr=subprocess.STDOUT,
         text=True,
         errors="replace",
-        env=dict(os.environ, PYTHONPATH=HERE, PYTHONDONTWRITEBYTECODE="1"),
+        env=dict(os.environ, PYTHONPATH=imports, PYTHONDONTWRITEBYTECODE="1"),
     )
     text = done.stdout
     if is_python:

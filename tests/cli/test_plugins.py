@@ -88,7 +88,7 @@ class Playing(PluginTest):
         self.assertEqual([row["forfeits"] for row in rows], ["9", "0"])
 
     def test_every_function_agrees_with_the_cells(self):
-        self.build((ROOT / "tests/plugins/auditor.c").read_text(), "-O1")
+        self.build((ROOT / "tests/support/auditor_plugin.c").read_text(), "-O1")
         flags = "sweep --plugin p.so --strategy auditor --games 2 --max-turns 30 "
         for rules in ("--size 6,9x7 --movement path,free --preview none,symbols,cells",
                       "--size 13x11 --spawn 20",

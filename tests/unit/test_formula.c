@@ -7,7 +7,7 @@
 #include "engine/formula.h"
 #include "engine/memory.h"
 #include "engine/rng.h"
-#include "tests/unit.h"
+#include "tests/support/unit.h"
 
 static const FormulaName names[] = {{"n", 0}, {"turn", FORMULA_ARGUMENT}, {0}};
 
@@ -58,7 +58,7 @@ static bool check_bounds(const char *text, int n, double turn, Rng *rng)
 
 TEST(random_formulas_mean_what_they_mean_in_node_and_keep_their_bounds)
 {
-    FILE *node = popen("node tests/random_formulas.js", "r");
+    FILE *node = popen("node tests/unit/random_formulas.js", "r");
     assert_non_null(node);
     char line[2 * FORMULA_MAX_LENGTH];
     int count = 0, refused = 0, bounded = 0;

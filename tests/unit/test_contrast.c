@@ -6,7 +6,7 @@
 #include "sim/stats/death_rates.h"
 #include "sim/stats/distribution.h"
 #include "sim/study/compare.h"
-#include "tests/unit.h"
+#include "tests/support/unit.h"
 
 static Outcome lasting(double turns, uint32_t cap)
 {

@@ -1,7 +1,7 @@
 /* A plan filled in by a C caller, with no command line. */
 #include "sim/run/rule_text.h"
 #include "sim/study/sweep.h"
-#include "tests/unit.h"
+#include "tests/support/unit.h"
 
 typedef struct {
     Monitor monitor;

@@ -6,7 +6,7 @@
 #include "sim/base/json.h"
 #include "sim/base/table.h"
 #include "sim/base/unicode.h"
-#include "tests/unit.h"
+#include "tests/support/unit.h"
 
 static void check_decoded(const char *bytes, size_t size, const char *wanted)
 {

@@ -6,7 +6,7 @@
 #include "engine/memory.h"
 #include "sim/base/index.h"
 #include "sim/run/rule_text.h"
-#include "tests/unit.h"
+#include "tests/support/unit.h"
 
 /* `rules` is names and values in turn, then NULL. */
 static Plan plan_of(const char *const *rules)

@@ -1,4 +1,4 @@
-#include "tests/plain_lines.h"
+#include "tests/support/plain_lines.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-// Prints seeded random formulas with JavaScript's own verdict, for tests/test_formula.c.
+// Prints seeded random formulas with JavaScript's own verdict, for tests/unit/test_formula.c.
 // A line is: ulps allowed, n, turn, the value (or "refused"), the formula; split by tabs.
 "use strict";
 

@@ -9,7 +9,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 TILESIM = os.environ.get("TILESIM", str(ROOT / "build" / "tilesim"))
 SANITIZED = Path(TILESIM).parent.name == "sanitize"
 

@@ -6,7 +6,7 @@
 #include "engine/memory.h"
 #include "sim/run/rule_text.h"
 #include "sim/stats/contrast.h"
-#include "tests/unit.h"
+#include "tests/support/unit.h"
 
 #ifndef RUNS
 #define RUNS 2000

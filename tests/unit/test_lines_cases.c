@@ -3,7 +3,7 @@
 
 #include "engine/lines/rules.h"
 #include "strategies/player.h"
-#include "tests/unit.h"
+#include "tests/support/unit.h"
 
 /* What must follow from a board and a move. */
 typedef struct {

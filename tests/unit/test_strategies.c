@@ -4,7 +4,7 @@
 
 #include "engine/memory.h"
 #include "strategies/player.h"
-#include "tests/unit.h"
+#include "tests/support/unit.h"
 
 static void assert_same(Outcome a, Outcome b)
 {
