@@ -50,6 +50,7 @@ typedef struct {
     uint32_t turns;
     int left; /* occupied cells */
     End end;
+    uint32_t stages; /* the boards dealt so far; 0 in a game that is not dealt board by board */
 } Outcome;
 
 static inline const Outcome *position_outcome(const Position *position)
@@ -83,6 +84,8 @@ typedef enum {
     EVENT_MOVE,    /* `move` is about to be made */
     EVENT_CLEAR,   /* `cells` are about to clear for `points`; `by_spawn` says who did it */
     EVENT_REMOVE,  /* the group `cells` of move.from is about to be removed for `points` */
+    EVENT_BONUS,   /* a board has ended, and `points` (maybe 0 or less) are about to be added */
+    EVENT_DEAL,    /* a new board has replaced the one that ended, and outcome.stages has grown */
 } EventKind;
 
 typedef struct {
@@ -150,6 +153,9 @@ typedef struct {
     void (*play)(Position *position, Move move, Rng *dealer, Observer *observer);
     /* The fast path: `play` with unchecked moves, until the end or a halt. */
     void (*play_out)(Position *position, Rng *dealer, Chooser *choose, StrategyContext *context);
+    /* The result, with END_FORFEIT, of giving up here. That gains nothing: the game pays its end
+     * penalty and gets no positive bonus, and a grid that would have filled counts as full. */
+    Outcome (*forfeit)(const Position *position);
 
     /* These five are NULL in a game without spawns. The first two are the halves of `play`:
      * `move` says whether the player moves again, and if not, `spawn` must follow. */

@@ -61,6 +61,14 @@ static void play_out(Position *restrict position, Rng *dealer, Chooser *choose,
     *dealer = rng;
 }
 
+static Outcome forfeit(const Position *position)
+{
+    Outcome outcome = position->outcome;
+    outcome.end = END_FORFEIT;
+    outcome.left = position->grid->cells;
+    return outcome;
+}
+
 static bool on_grid(const Grid *grid, Cell cell)
 {
     return cell >= 0 && cell < BITS && cells_has(&grid->all, cell);
@@ -183,6 +191,7 @@ const Engine IN_KERNEL(engine) = {
     .start = start,
     .play = play,
     .play_out = play_out,
+    .forfeit = forfeit,
     .move = move_only,
     .spawn = spawn,
     .place = place,

@@ -149,6 +149,9 @@ static void see(Trace *trace, const Position *position, const Event *event)
     case EVENT_REMOVE:
         add_scored(trace, position, event);
         break;
+    case EVENT_BONUS:
+    case EVENT_DEAL:
+        break;
     }
 }
 

@@ -105,6 +105,8 @@ static void see(Trace *trace, const Position *position, const Event *event)
     Text *text = &trace->text;
     switch (event->kind) {
     case EVENT_TURN:
+    case EVENT_BONUS:
+    case EVENT_DEAL:
         return;
     case EVENT_SPAWN:
         add_cell(trace, "{\"event\":\"spawn\",\"cell\":", position, event->move.to);
