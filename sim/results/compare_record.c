@@ -8,7 +8,7 @@ void compare_record_put_design(Text *bytes, const Design *design)
     record_put(bytes, plan->games);
     record_put(bytes, plan->metric);
     record_put(bytes, design->wall_clock);
-    for (int rule = 0; rule < MAX_RULES; rule++)
+    for (int rule = 0; rule < STORED_RULES; rule++)
         record_put(bytes, plan->given[rule].count > 0);
     record_put(bytes, design->by);
     record_put(bytes, design->until_decided);
@@ -33,7 +33,7 @@ void compare_record_get_design(RecordReader *reader, Design *design, Plan *plan)
     plan->games = (uint64_t)record_get_within(reader, 1, MAX_GAMES);
     plan->metric = (Measure)record_get(reader, MEASURE_LEFT);
     design->wall_clock = record_get(reader, 1);
-    for (int rule = 0; rule < MAX_RULES; rule++)
+    for (int rule = 0; rule < STORED_RULES; rule++)
         plan->given[rule].count = record_get(reader, rule < rules);
     design->by = (int)record_get_within(reader, BY_PRESET, rules - 1);
     design->until_decided = record_get(reader, 1);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "engine/hash.h"
-#include "sim/results/key.h"
+#include "sim/run/rule_key.h"
 
 /* Adds the text to the hash, and empties it. */
 static void take(uint64_t *hash, Text *text)
@@ -21,7 +21,7 @@ static uint64_t hash_boards(const Plan *plan)
     for (size_t i = 0; i < plan->board_count; i++) {
         Deal deal;
         plan_deal(plan, plan->combinations, i, &deal);
-        key_write_rules(&(Row){.text = &text}, &deal.combination.rules, 0);
+        rule_key_write(&text, &deal.combination.rules, 0);
         text_add(&text, deal.board->name);
         text_add_bytes(&text, deal.cells, (size_t)rules_cells(&deal.combination.rules));
         take(&hash, &text);
@@ -36,7 +36,7 @@ void identity_write(Text *text, const Plan *plan, bool explain)
     Text part = {0};
     for (size_t i = 0; i < plan->count; i++) {
         if (i % plan->strategies.count == 0) {
-            key_write_rules(&(Row){.text = &part}, &plan->combinations[i].rules, plan->varies);
+            rule_key_write(&part, &plan->combinations[i].rules, plan->varies);
             take(&rules, &part);
         }
         if (i < plan->strategies.count) {

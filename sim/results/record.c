@@ -167,16 +167,28 @@ static bool is_consistent(const Tally *tally)
     return sound;
 }
 
+/* Today's number for a sum or series that was stored with fewer measures, in which a run of one
+ * for each measure starts at `start`. */
+static int past_run(int number, int start, int measures)
+{
+    return number < start + measures ? number : number + MEASURES - measures;
+}
+
 void record_get_tally(RecordReader *reader, Tally *tally)
 {
-    record_get_within(reader, SUMS, SUMS);
-    for (int i = 0; i < SUMS; i++) {
+    enum { RELEASED_SUMS = 13, RELEASED_MEASURES = 4 };
+    int sums = (int)record_get_within(reader, RELEASED_SUMS, SUMS);
+    int measures = sums == RELEASED_SUMS ? RELEASED_MEASURES : MEASURES;
+    for (int stored = 0; stored < sums; stored++) {
+        int i = past_run(past_run(stored, SUM_OF, measures), SUM_OF_SQUARES, measures);
         Int128 most = (i < SUM_OF_SQUARES ? LARGEST_SUM : LARGEST_SQUARES) - tally->sum[i];
         tally->sum[i] +=
             record_get_within(reader, i == SUM_OF + MEASURE_SCORE ? -LARGEST_SUM : 0, most);
     }
     for (uint64_t rest = record_get(reader, UINT64_MAX); rest > 0 && !reader->broken; rest--) {
-        Series series = (Series)record_get_within(reader, BY_TURN_DEATHS, BY_SPAN_SPAWN_CLEARS);
+        Series series =
+            (Series)past_run((int)record_get_within(reader, BY_TURN_DEATHS, BY_SPAN_SPAWN_CLEARS),
+                             BY_BOARD_SUM, measures);
         uint32_t place = (uint32_t)record_get(reader, MAX_TURNS);
         bool is_score = series == BY_BOARD_SUM + MEASURE_SCORE;
         tally_add(tally, series, place,

@@ -7,7 +7,7 @@
 #include "sim/base/text.h"
 #include "sim/stats/lifetime.h"
 
-enum { RECORD_LIMIT_MB = 4096 };
+enum { RECORD_LIMIT_MB = 4096, STORED_RULES = 16 };
 
 void record_begin(Text *bytes, const char *kind, int version);
 void record_put(Text *bytes, Int128 number);

@@ -12,6 +12,7 @@
 #include "sim/results/suite_record.h"
 #include "sim/run/interned.h"
 #include "sim/run/rule_file.h"
+#include "sim/run/rule_key.h"
 #include "sim/run/rule_text.h"
 
 /* Version 2 may hold formulas and lifetimes. A shard with neither is written as version 1. */
@@ -62,7 +63,7 @@ void shard_write_result(Sink *sink, const Result *result)
         record_put_string(&bytes, rules->formulas->text);
     }
     record_put_string(&bytes, rules->preset->name);
-    for (int rule = 0; rule < MAX_RULES; rule++)
+    for (int rule = 0; rule < STORED_RULES; rule++)
         record_put(&bytes, rules->value[rule]);
     record_put_string(&bytes, result->effort.kernel);
     record_put(&bytes, result->effort.hash);
@@ -112,7 +113,7 @@ static void read_start(RecordReader *reader, Shard *shard, Merged *own, bool fir
     own->explain = record_get(reader, 1);
     size_t strategies = record_get(reader, MAX_COMBINATIONS);
     /* Each combination takes a byte a rule at least, which bounds what a short file can ask for. */
-    plan->count = record_get(reader, (size_t)(reader->end - reader->at) / MAX_RULES);
+    plan->count = record_get(reader, (size_t)(reader->end - reader->at) / STORED_RULES);
     plan->lifetime_budget = reader->version > 1 ? record_get(reader, MAX_LIFETIME_BUDGET) : 0;
     reader->broken |= !plan->game || shard->part.index >= shard->part.count || strategies == 0 ||
                       plan->count == 0 || plan->count % strategies != 0;
@@ -148,8 +149,11 @@ static Rules read_rules(RecordReader *reader, const Game *game)
         name = record_get_string(reader);
     }
     rules.preset = rule_file_stored_preset(game, name);
-    for (int rule = 0; rule < MAX_RULES; rule++)
+    for (int rule = 0; rule < STORED_RULES; rule++)
         rules.value[rule] = (int)record_get(reader, INT32_MAX);
+    for (int rule = 0; game->params[rule].name; rule++)
+        if (rule >= rule_key_fixed_count(game))
+            rules.value[rule] = (int)game->params[rule].initial;
     reader->broken |= !rules.preset;
     for (int rule = 0; game->params[rule].name; rule++)
         reader->broken |= !param_accepts(&game->params[rule], rules.value[rule]);

@@ -6,6 +6,7 @@
 
 #include "engine/hash.h"
 #include "engine/memory.h"
+#include "sim/run/rule_key.h"
 #include "sim/run/rule_text.h"
 
 static const SuiteTask lines_v1_tasks[] = {
@@ -94,7 +95,8 @@ static void add_rules(Text *text, const Suite *suite, size_t task)
             rules_set(&rules, rule, plan.given[rule].value[0]);
     rules_complete(&rules, &unused);
     for (int rule = 0; plan.game->params[rule].name; rule++)
-        text_printf(text, " %s=%d", plan.game->params[rule].name, rules.value[rule]);
+        if (rule_key_includes(&rules, rule))
+            text_printf(text, " %s=%d", plan.game->params[rule].name, rules.value[rule]);
     plan_free(&plan);
 }
 

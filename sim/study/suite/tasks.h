@@ -40,7 +40,7 @@ typedef struct {
     char text[17];
 } SuiteHash;
 
-/* Of every rule, seed, amount and constant, the defaults included. */
+/* Of every seed, amount and constant, and of the rules as sim/run/rule_key.h names them. */
 SuiteHash suite_hash(const Suite *suite);
 
 static inline const Game *suite_game(const Suite *suite)
