@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "engine/memory.h"
-#include "sim/results/results.h"
+#include "sim/results/match.h"
 #include "sim/run/explain.h"
 
 #define FIELD(type, name) COLUMN_##type, .offset = offsetof(ExplainRow, name)
@@ -69,7 +69,7 @@ void explain_csv_read(Results *results, Csv *csv)
     KeyReader keys = key_find_columns(csv);
     ColumnReader reader = columns_find(csv, columns);
     bool matched = false;
-    for (Summary *summary; (summary = key_next_match(results, &keys));) {
+    for (Summary *summary; (summary = match_next(results, &keys));) {
         size_t count = summary->explain_count++;
         summary->explain =
             memory_grow(summary->explain, &summary->explain_room, count + 1, sizeof(ExplainRow));

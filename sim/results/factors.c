@@ -6,7 +6,6 @@
 
 #include "engine/memory.h"
 #include "sim/base/parse.h"
-#include "sim/results/results.h"
 #include "sim/results/variants.h"
 #include "sim/run/rule_text.h"
 

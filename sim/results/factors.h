@@ -3,24 +3,6 @@
 
 #include "sim/results/summary.h"
 
-/* One value of a factor. */
-typedef struct {
-    double value; /* its place on an axis */
-    char *tick;   /* "7" */
-    char *phrase; /* "symbols 7" */
-} Level;
-
-enum { FACTOR_VARIANT = -1, FACTOR_OTHER = -2, MAX_FACTORS = MAX_RULES + 4 };
-
-typedef struct {
-    const char *name, *label;
-    int rule;     /* RULE_WIDTH for the size; or FACTOR_VARIANT, FACTOR_OTHER */
-    bool ordered; /* else its levels are mere names */
-    Level *level; /* one more than `count`: the last is for rows in which the rule is derived */
-    size_t count;
-    size_t *of; /* each row's level */
-} Factor;
-
 /* After variants_find. */
 void factors_find(Results *results);
 
@@ -44,3 +26,24 @@ void factors_add_levels(Text *text, const Results *results, const Summary *row, 
 
 /* The same for all factors, less a strategy that goes without saying. */
 void factors_add_name(Text *text, const Results *results, const Summary *row);
+
+static inline const char *results_strategy(const Results *results, const Summary *row)
+{
+    return index_key(&results->strategies, row->key.strategy);
+}
+
+static inline const Factor *factors_strategy(const Results *results)
+{
+    return &results->factor[results->factor_count - 1];
+}
+
+/* For a mask of factors. */
+static inline uint32_t factor_bit(const Results *results, const Factor *factor)
+{
+    return UINT32_C(1) << (factor - results->factor);
+}
+
+static inline size_t factor_level(const Factor *factor, const Results *results, const Summary *row)
+{
+    return factor->of[row - results->row];
+}

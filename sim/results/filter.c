@@ -9,7 +9,7 @@
 #include "engine/memory.h"
 #include "sim/base/parse.h"
 #include "sim/results/labels.h"
-#include "sim/results/results.h"
+#include "sim/results/load.h"
 
 /* Beside the numbers of rules. */
 enum { ON_SIZE = -1, ON_PRESET = -2, ON_STRATEGY = -3, ON_SEED = -4, ON_PARAMETER = -5 };

@@ -5,13 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "engine/memory.h"
-#include "sim/results/results.h"
 #include "sim/run/rule_file.h"
 #include "sim/run/rule_text.h"
-
-/* A spreadsheet may round a seed of more digits than this. */
-enum { SAFE_DIGITS = 11 };
 
 void key_write_rules(Row *row, const Rules *rules, uint32_t unknown)
 {
@@ -61,6 +56,20 @@ void key_read_game(Results *results, Csv *csv, int column)
                  results->game->name);
     else
         results->game = *game;
+}
+
+const char *key_read_rule_text(Results *results, Csv *csv, int rule)
+{
+    const Param *param = &results->game->params[rule];
+    int column = csv_column(csv, param->name);
+    Text text = {0};
+    if (column != CSV_ABSENT || param->formula)
+        text_add(&text, csv_text(csv, column));
+    else
+        parse_add_value(&text, param, param->initial);
+    const char *kept = strings_keep(&results->strings, text.bytes);
+    text_free(&text);
+    return kept;
 }
 
 static const Preset *read_preset(const Game *game, Csv *csv, int column)
@@ -135,7 +144,7 @@ static const char *read_seed(Results *results, Csv *csv, int column)
     return strings_keep(&results->strings, digits);
 }
 
-static bool read_all_but_strategy(Results *results, KeyReader *reader, Key *key)
+bool key_read(Results *results, KeyReader *reader, Key *key)
 {
     Csv *csv = reader->csv;
     if (reader->header_line != csv->header_line)
@@ -149,61 +158,9 @@ static bool read_all_but_strategy(Results *results, KeyReader *reader, Key *key)
     key->max_turns = csv_whole(csv, reader->max_turns, 0, (double)MAX_TURNS);
     if (isnan(key->max_turns))
         csv_fail(csv, "max_turns is empty");
-    if (!*csv_text(csv, reader->strategy))
+    const char *strategy = csv_text(csv, reader->strategy);
+    if (!*strategy)
         csv_fail(csv, "the strategy is empty");
-    return !csv->failed;
-}
-
-bool key_read(Results *results, KeyReader *reader, Key *key)
-{
-    if (!read_all_but_strategy(results, reader, key))
-        return false;
-    const char *strategy = csv_text(reader->csv, reader->strategy);
     key->strategy = index_add(&results->strategies, strategy, strlen(strategy));
-    return true;
-}
-
-/* The key that all long seeds share. */
-static Key without_long_seed(Key key)
-{
-    key.seed = strlen(key.seed) > SAFE_DIGITS || strpbrk(key.seed, "eE") ? NULL : key.seed;
-    return key;
-}
-
-void key_register(Results *results, size_t row)
-{
-    Key keys[] = {results->row[row].key, without_long_seed(results->row[row].key)};
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        size_t known = results->keys.count;
-        results->row_of_key =
-            memory_grow(results->row_of_key, &results->key_room, known + 1, sizeof row);
-        if (index_add(&results->keys, &keys[i], sizeof *keys) == known)
-            results->row_of_key[known] = row;
-    }
-}
-
-size_t key_find(const Results *results, const Key *key)
-{
-    Key rounded = without_long_seed(*key);
-    size_t number = index_find(&results->keys, key, sizeof *key);
-    if (number == INDEX_NONE)
-        number = index_find(&results->keys, &rounded, sizeof rounded);
-    return number == INDEX_NONE ? number : results->row_of_key[number];
-}
-
-Summary *key_next_match(Results *results, KeyReader *reader)
-{
-    Key key;
-    while (csv_next(reader->csv) && read_all_but_strategy(results, reader, &key)) {
-        const char *strategy = csv_text(reader->csv, reader->strategy);
-        key.strategy = index_find(&results->strategies, strategy, strlen(strategy));
-        size_t row = key_find(results, &key);
-        if (row == INDEX_NONE)
-            continue;
-        /* The files beside a summary still have the digits that a spreadsheet took from it. */
-        if (strpbrk(results->row[row].key.seed, "eE"))
-            results->row[row].key.seed = key.seed;
-        return &results->row[row];
-    }
-    return NULL;
+    return !csv->failed;
 }

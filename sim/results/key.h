@@ -3,6 +3,7 @@
 
 #include "engine/rule_formulas.h"
 #include "sim/results/columns.h"
+#include "sim/results/results.h"
 #include "sim/run/plan.h"
 
 /* game, rules, width, height, symbols and the game's other parameters. Those in the mask
@@ -21,8 +22,6 @@ typedef struct {
     double max_turns;
 } Key;
 
-typedef struct Results Results;
-
 typedef struct {
     Csv *csv;
     size_t header_line;
@@ -36,17 +35,11 @@ KeyReader key_find_columns(Csv *csv);
 /* Sets results->game, or checks that it has not changed. */
 void key_read_game(Results *results, Csv *csv, int column);
 
+/* One rule as the row spells it, kept in results->strings. Without its column, its default. */
+const char *key_read_rule_text(Results *results, Csv *csv, int rule);
+
 /* Adds to results->strategies. */
 bool key_read(Results *results, KeyReader *reader, Key *key);
-
-/* Lets the two below find this row of the summary, unless an earlier one has the same key. */
-void key_register(Results *results, size_t row);
-
-/* The number of the summary's row that has this key, or INDEX_NONE. */
-size_t key_find(const Results *results, const Key *key);
-
-/* Moves the reader to its next row that the summary has too, and returns the summary's; or NULL. */
-struct Summary *key_next_match(Results *results, KeyReader *reader);
 
 /* The text of the user's formula for the rule, or "". */
 static inline const char *key_formula(const Rules *rules, int rule)

@@ -162,7 +162,7 @@ void pairs_read(Results *results, Csv *csv)
         row.formulas = read_shared(results, csv, "formulas");
         row.seed = read_shared(results, csv, "seed");
         for (int rule = 0; results->game->params[rule].name; rule++)
-            row.rule[rule] = read_shared(results, csv, results->game->params[rule].name);
+            row.rule[rule] = key_read_rule_text(results, csv, rule);
         columns_read(&reader, &row, &results->strings);
         for (Measure measure = 0; plan_metrics[measure]; measure++)
             if (strcasecmp(row.metric, plan_metrics[measure]) == 0)

@@ -5,7 +5,7 @@
 #include "sim/study/comparison.h"
 
 /* A row. docs/compare.md says what each figure means. */
-typedef struct {
+typedef struct PairRow {
     /* What the two sides share, as the file spells it; "" where they differ. Only when read. */
     const char *preset, *rule[MAX_RULES], *formulas, *seed;
 

@@ -6,7 +6,7 @@
 
 #include "engine/memory.h"
 #include "sim/base/json.h"
-#include "sim/results/results.h"
+#include "sim/results/match.h"
 
 void run_json_write_start(Text *text, const char *command, bool explain, const char *const *swept)
 {
@@ -21,14 +21,25 @@ void run_json_write_start(Text *text, const char *command, bool explain, const c
     text_add(text, "],\n\"rows\": [");
 }
 
-void run_json_write_row(Text *text, bool first, const Result *result)
+static void add_key(Text *text, const Result *result, bool header)
 {
     Text key = {0};
-    key_write(&(Row){.text = &key}, result->combination, result->seed, result->plan->varies);
-    text_add(text, first ? "\n{\"key\": " : ",\n{\"key\": ");
+    key_write(&(Row){&key, .header = header}, result->combination, result->seed,
+              result->plan->varies);
+    text_add(text, header ? "\"columns\": " : "\"key\": ");
     text_add_json(text, key.bytes);
+    text_add(text, ", ");
     text_free(&key);
-    text_add(text, ", \"kernel\": ");
+}
+
+/* A key is the start of a CSV row. The first row names its columns. */
+void run_json_write_row(Text *text, bool first, const Result *result)
+{
+    text_add(text, first ? "\n{" : ",\n{");
+    if (first)
+        add_key(text, result, true);
+    add_key(text, result, false);
+    text_add(text, "\"kernel\": ");
     text_add_json(text, result->effort.kernel);
     double moves = (double)result->tally->sum[SUM_OF + MEASURE_MOVES];
     if (moves > 0)
@@ -43,7 +54,7 @@ typedef struct {
     Text command, version;
     bool explained;
     uint32_t swept;
-    Text keys; /* as a CSV file, with ns_per_move as its last column */
+    Text columns, keys; /* lines of CSV; each key is followed by its ns_per_move */
 } RunFile;
 
 static void read_swept(Json *json, const Game *game, RunFile *run)
@@ -67,6 +78,8 @@ static void read_rows(Json *json, RunFile *run)
         for (json_open(json, '{'); json_member(json, &name);)
             if (strcmp(name.bytes, "key") == 0)
                 json_string(json, &key);
+            else if (strcmp(name.bytes, "columns") == 0)
+                json_string(json, &run->columns);
             else if (strcmp(name.bytes, "ns_per_move") == 0)
                 ns_per_move = json_number(json);
             else
@@ -99,24 +112,40 @@ static void read_members(Json *json, const Game *game, RunFile *run)
     text_free(&name);
 }
 
+/* The files of 1.0 and 1.1 do not name the columns of their keys. */
+static void add_released_columns(Text *columns, const Results *results)
+{
+    bool formulas = false;
+    for (size_t i = 0; i < results->count; i++)
+        formulas |= results->row[i].key.rules.formulas != NULL;
+    text_printf(columns, "game,rules,width,height,symbols,%s%s,strategy,seed,max_turns",
+                strcmp(results->game->name, "lines") == 0
+                    ? "line,spawn,opening,movement,directions,crossing,preview,spawn_check,scoring"
+                    : "min_group,scoring,clear_bonus,penalty",
+                formulas ? ",formulas" : "");
+}
+
 /* Sets the costs if the file lists every combination of the summary. The times of --explain are
  * mostly its own, and no cost of a strategy. */
 static bool take_costs(Results *results, RunFile *run)
 {
     Csv csv;
     Error unused;
-    csv_open(&csv, &run->keys, "");
+    if (!run->columns.size)
+        add_released_columns(&run->columns, results);
+    text_printf(&run->columns, ",ns_per_move\n%s", text_string(&run->keys));
+    csv_open(&csv, &run->columns, "");
     KeyReader keys = key_find_columns(&csv);
     int column = csv_need(&csv, "ns_per_move");
     double *cost = memory_new(results->count, sizeof *cost);
     bool *listed = memory_new(results->count, sizeof *listed);
-    for (Summary *summary; (summary = key_next_match(results, &keys));) {
+    for (Summary *summary; (summary = match_next(results, &keys));) {
         cost[summary - results->row] = csv_number(&csv, column);
         listed[summary - results->row] = true;
     }
     bool all = csv_close(&csv, &unused);
     for (size_t i = 0; i < results->count; i++)
-        all &= listed[key_find(results, &results->row[i].key)];
+        all &= listed[match_find(results, &results->row[i].key) - results->row];
     for (size_t i = 0; all && i < results->count; i++)
         if (cost[i] > 0 && !run->explained)
             results->row[i].ns_per_move = cost[i];
@@ -145,17 +174,12 @@ static bool take_run(Results *results, RunFile *run, const Json *json, const cha
 bool run_json_read(Results *results, const Text *text, const char *name, Error *error)
 {
     RunFile run = {0};
-    Row header = {.text = &run.keys, .header = true};
-    Rules rules = results->row->key.rules;
-    for (size_t i = 0; i < results->count && !rules.formulas; i++)
-        rules = results->row[i].key.rules;
-    key_write_rules(&header, &rules, 0);
-    text_add(&run.keys, ",strategy,seed,max_turns,ns_per_move\n");
     Json json = {.start = text_string(text), .at = text_string(text)};
     read_members(&json, results->game, &run);
     bool taken = take_run(results, &run, &json, name, error);
     text_free(&run.command);
     text_free(&run.version);
+    text_free(&run.columns);
     text_free(&run.keys);
     return taken;
 }

@@ -6,7 +6,7 @@
 
 #include "engine/memory.h"
 #include "sim/base/parse.h"
-#include "sim/results/results.h"
+#include "sim/results/factors.h"
 
 /* docs/suite.md says what each column means. */
 typedef struct {

@@ -170,8 +170,7 @@ void summary_read(Results *results, Csv *csv)
         results->explained |= !isnan(row.fullness);
         results_check_room(csv, results->count);
         results->row = memory_grow(results->row, &results->room, results->count + 1, sizeof row);
-        results->row[results->count] = row;
-        key_register(results, results->count++);
+        results->row[results->count++] = row;
     }
     results->source = strings_keep(&results->strings, csv->name);
     if (results->count == 0)

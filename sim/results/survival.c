@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/memory.h"
-#include "sim/results/results.h"
+#include "sim/results/match.h"
 
 #define FIELD(type, name) COLUMN_##type, .offset = offsetof(SurvivalRow, name)
 
@@ -60,7 +60,7 @@ void survival_read(Results *results, Csv *csv)
     KeyReader keys = key_find_columns(csv);
     ColumnReader reader = columns_find(csv, columns);
     bool matched = false, played = false;
-    for (Summary *summary; (summary = key_next_match(results, &keys));) {
+    for (Summary *summary; (summary = match_next(results, &keys));) {
         SurvivalRow row;
         columns_read(&reader, &row, NULL);
         add_row(summary, csv, row);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "engine/memory.h"
-#include "sim/results/results.h"
 
 /* Rows make a grid when they have this share of the combinations of their swept values. A sweep
  * may fall short of all, since it skips rules that cannot exist. */

@@ -6,7 +6,7 @@
 
 #include "engine/memory.h"
 #include "sim/results/filter.h"
-#include "sim/results/results.h"
+#include "sim/results/load.h"
 #include "sim/view/report/page.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "sim/base/unicode.h"
-#include "sim/results/results.h"
+#include "sim/results/load.h"
 #include "sim/results/run_json.h"
 
 static const char summary[] =

@@ -30,8 +30,7 @@ static void add_held(Text *text, const Results *results)
     for (size_t i = 0; i < results->count; i++)
         held |= results->row[i].held;
     for (int rule = 0; rules->game->params[rule].name; rule++) {
-        bool basic = (rule < RULE_OWN || rules->game->params[rule].formula) &&
-                     factors_is_telling(rules, rule);
+        bool basic = rule == RULE_WIDTH || rules->game->params[rule].prominent;
         if (!(results->varying >> rule & 1) && (basic || held >> rule & 1) &&
             share_formula(results, rule)) {
             text_add(text, ", ");

@@ -1,7 +1,7 @@
 /* The line under the title of a chart or a report. */
 #pragma once
 
-#include "sim/results/results.h"
+#include "sim/results/load.h"
 
 /* Adds a sentence or two on what all the rows share: the rules that were held, and the games. */
 void caption_add(Text *text, const Results *results);

@@ -37,11 +37,11 @@ const MetricInfo metrics[METRICS] = {
 
 Metric metric_of(Measure measure)
 {
-    static const Metric means[MEASURES] = {[MEASURE_TURNS] = METRIC_TURNS,
-                                           [MEASURE_SCORE] = METRIC_SCORE,
-                                           [MEASURE_LEFT] = METRIC_LEFT,
-                                           [MEASURE_MOVES] = METRIC_MOVES};
-    return means[measure];
+    Metric metric = 0;
+    while (metric < METRICS &&
+           metrics[metric].offset != offsetof(Summary, mean) + measure * sizeof(Estimate))
+        metric++;
+    return metric;
 }
 
 Metric metric_best_of(const Results *results, Measure measure)

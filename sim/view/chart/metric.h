@@ -1,7 +1,7 @@
 /* The figures of a summary's row that can be drawn, and the words for them. */
 #pragma once
 
-#include "sim/results/results.h"
+#include "sim/results/load.h"
 
 /* In the order of their charts. */
 typedef enum {

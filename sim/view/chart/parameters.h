@@ -1,7 +1,7 @@
 /* The parameters in strategies' labels, such as the noise of greedy:noise=0.1, as axes. */
 #pragma once
 
-#include "sim/results/results.h"
+#include "sim/results/load.h"
 
 /* Adds the names of those that have two values somewhere. */
 void parameters_list(const Results *results, Index *keys);

@@ -1,7 +1,7 @@
 /* A comparison's pairs in words, for its charts and its report. */
 #pragma once
 
-#include "sim/results/results.h"
+#include "sim/results/load.h"
 
 /* A mask of what tells the pairs apart, beside their two sides. */
 uint32_t verdicts_varying(const Results *results);

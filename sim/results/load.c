@@ -1,0 +1,153 @@
+#include "sim/results/load.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "engine/memory.h"
+#include "sim/base/input.h"
+#include "sim/base/output.h"
+#include "sim/base/unicode.h"
+#include "sim/results/run_json.h"
+#include "sim/results/variants.h"
+
+/* The file beside `path`, or NULL. Those of NAME.summary.csv are named after NAME. */
+static char *find_beside(const char *path, const char *suffix)
+{
+    static const char summary[] = ".summary.csv";
+    if (strcmp(path, "-") == 0)
+        return NULL;
+    char *beside = output_sibling(path, suffix);
+    size_t size = strlen(path), stem = size >= sizeof summary ? size - strlen(summary) : 0;
+    if (access(beside, F_OK) != 0 && stem && strcmp(path + stem, summary) == 0) {
+        free(beside);
+        beside = memory_printf("%.*s%s", (int)stem, path, suffix);
+    }
+    if (access(beside, F_OK) == 0)
+        return beside;
+    free(beside);
+    return NULL;
+}
+
+static void note_unused(Results *results, const Error *why)
+{
+    text_printf(&results->notes, "%s; going on without that file\n", why->text);
+}
+
+static bool read_csv_beside(Results *results, const char *path, const char *suffix,
+                            void (*reader)(Results *, Csv *), Error *error)
+{
+    char *beside = find_beside(path, suffix);
+    if (!beside)
+        return true;
+    Csv csv;
+    csv_open_file(&csv, beside);
+    reader(results, &csv);
+    bool ok = csv_close(&csv, error);
+    free(beside);
+    return ok;
+}
+
+static bool read_run_beside(Results *results, const char *path, Error *error)
+{
+    char *beside = find_beside(path, ".run.json");
+    if (!beside)
+        return true;
+    Text json = {0};
+    bool ok = input_read(beside, CSV_LIMIT_MB, &json, error) && unicode_decode(&json, error) &&
+              run_json_read(results, &json, beside, error);
+    text_free(&json);
+    free(beside);
+    return ok;
+}
+
+/* A suite's costs are in the run file, whose rows are those of the summary beside it. */
+static void read_suite_costs(Results *results, const char *path)
+{
+    Results summary = {0};
+    Error why = {"NAME.summary.csv and NAME.run.json, which hold the costs, are not beside it"};
+    bool found = read_csv_beside(&summary, path, ".summary.csv", summary_read, &why) &&
+                 summary.count > 0 && read_run_beside(&summary, path, &why) && summary.command &&
+                 (suite_csv_take_costs(results, &summary) ||
+                  FAIL(&why, "%s is from another run", summary.source));
+    if (!found)
+        text_printf(&results->notes, "%s: going on without costs: %s\n", path, why.text);
+    results_free(&summary);
+}
+
+bool results_load(Results *results, const char *path, Error *error)
+{
+    Csv csv;
+    csv_open_file(&csv, path);
+    if (suite_csv_recognise(&csv)) {
+        suite_csv_read(results, &csv);
+        if (!csv.failed)
+            read_suite_costs(results, path);
+        return csv_close(&csv, error);
+    }
+    bool comparison = pairs_recognise(&csv);
+    (comparison ? pairs_read : summary_read)(results, &csv);
+    if (!csv_close(&csv, error))
+        return false;
+    if (comparison && !read_csv_beside(results, path, ".summary.csv", summary_read, error))
+        return false;
+    if (results->count == 0)
+        return true;
+    Error why;
+    if (!read_run_beside(results, path, &why))
+        note_unused(results, &why);
+    if (!read_csv_beside(results, path, ".survival.csv", survival_read, &why))
+        note_unused(results, &why);
+    if (results->explained &&
+        !read_csv_beside(results, path, ".explain.csv", explain_csv_read, &why))
+        note_unused(results, &why);
+    return true;
+}
+
+static void drop_repeats(Results *results)
+{
+    Index seen = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < results->count; i++) {
+        Summary *row = &results->row[i];
+        if (index_add(&seen, &row->key, sizeof row->key) == kept) {
+            results->row[kept++] = *row;
+            continue;
+        }
+        if (i == kept)
+            text_printf(&results->notes,
+                        "%s:%zu: repeats an earlier row's combination; every repeat is left out\n",
+                        results->source, row->line);
+        summary_free(row);
+    }
+    results->count = kept;
+    index_free(&seen);
+}
+
+void results_analyse(Results *results)
+{
+    if (results->count == 0)
+        return;
+    variants_find(results);
+    drop_repeats(results);
+    factors_find(results);
+}
+
+void results_free(Results *results)
+{
+    for (size_t i = 0; i < results->count; i++)
+        summary_free(&results->row[i]);
+    for (size_t i = 0; i < results->factor_count; i++)
+        factor_free(&results->factor[i]);
+    free(results->row);
+    free((void *)results->row_of_key);
+    free(results->pair);
+    free(results->entry);
+    strings_free(&results->strings);
+    free(results->command);
+    free(results->version);
+    index_free(&results->keys);
+    index_free(&results->strategies);
+    text_free(&results->notes);
+    *results = (Results){0};
+}
