@@ -49,7 +49,7 @@ bool parse_count(const char *text, uint64_t *value)
     if (!read_power(text, &power))
         return false;
     /* 1.000 is a thousand to some and one to others. */
-    if (decimals > 0 && !*text)
+    if (decimals == 3 && !*text)
         return false;
     for (power -= decimals; power < 0; power++, number /= 10)
         if (number % 10)
@@ -93,7 +93,7 @@ char *parse_next_item(char **rest)
 {
     char *item = *rest, *end = item;
     for (int depth = 0; *end && (*end != ',' || depth > 0); end++)
-        depth += (*end == '(') - (*end == ')');
+        depth += (*end == '(' || *end == '[') - (*end == ')' || *end == ']');
     *rest = *end ? end + 1 : NULL;
     *end = '\0';
     return item + strspn(item, " ");

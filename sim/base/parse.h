@@ -5,7 +5,7 @@
 #include "engine/param.h"
 #include "sim/base/text.h"
 
-/* An exact whole number: 1000000, 1e6, 1M, 2.5k, 3G. */
+/* An exact whole number: 1000000, 3.0, 1e6, 1M, 2.5k, 3G. */
 bool parse_count(const char *text, uint64_t *value);
 
 /* A finite decimal number. */

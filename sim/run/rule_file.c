@@ -59,14 +59,53 @@ static bool refuse_key(const char *key, Error *error)
     return false;
 }
 
+/* Takes off white space, and quotes that stand in a pair. */
+static char *unquote(char *text)
+{
+    text = trim(text, " \t");
+    size_t length = strlen(text);
+    if (length < 2 || !strchr("\"'", *text) || text[length - 1] != *text)
+        return text;
+    text[length - 1] = '\0';
+    return trim(text + 1, " \t");
+}
+
+/* Leaves out what stands before a name in JavaScript or Lua. */
+static char *skip_declaration(char *key)
+{
+    static const char *const words[] = {"export ", "const ", "let ", "var ", "local "};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strncmp(key, words[i], strlen(words[i])) == 0)
+            key = trim(key + strlen(words[i]), " \t");
+    return key;
+}
+
+/* Whether the line starts as a comment does in INI, Lua or JavaScript. */
+static bool is_comment(const char *line)
+{
+    return *line == ';' || strncmp(line, "//", 2) == 0 ||
+           (strncmp(line, "--", 2) == 0 && strchr(" \t-", line[2]));
+}
+
 /* A line may keep what it had in a shell or in JavaScript: dashes, quotes, a closing , or ; */
 static bool add_setting(RuleFile *file, char *line, Error *error)
 {
     size_t split = strcspn(line, "=:");
+    if (*line == '{')
+        return FAIL(error, "this is JSON, and a rule file has lines such as symbols = 7");
     if (!line[split])
         return FAIL(error, "'%.40s' is not of the form key = value; a comment starts with #", line);
+    if (strncmp(line, "--", 2) == 0 && strcspn(line, " \t") <= split + 1)
+        return FAIL(error,
+                    "'%.40s' could be a flag or a comment; take the dashes off, or put # "
+                    "before it",
+                    line);
     line[split] = '\0';
-    char *key = trim(line, " \t-\"'"), *value = trim(line + split + 1, " \t\"'");
+    char *rest = line + split + 1, *value = unquote(trim(strsep(&rest, ";"), " \t,"));
+    char *key = trim(skip_declaration(unquote(line)), " \t-");
+    if (rest && strpbrk(rest, "=:") && !is_comment(trim(rest, " \t")))
+        return FAIL(error, "what follows ; could be a rule or a comment; give it a line of its "
+                           "own, or put # before it");
     to_lower(key);
     for (char *at = key; (at = strpbrk(at, "_ "));)
         *at = '-';
@@ -78,6 +117,8 @@ static bool add_setting(RuleFile *file, char *line, Error *error)
         return FAIL(error, "%s has no value", key);
     if (strstr(value, "//"))
         return FAIL(error, "// is neither a comment, which starts with #, nor floor(a/b)");
+    if (strstr(value, "--"))
+        return FAIL(error, "-- is no part of a value; a comment after one starts with #");
     if (find(file, key))
         return FAIL(error, "%s is set on line %d too", key, find(file, key)->line);
     /* Capitals matter only in Math.floor and the like, and in a count such as 1M. */
@@ -97,8 +138,8 @@ static bool read_settings(RuleFile *file, char *text, Error *error)
         text += strcspn(text, "\r\n");
         text += (*text != '\0') + (text[0] == '\r' && text[1] == '\n');
         line[strcspn(line, "#\r\n")] = '\0';
-        line = trim(line, " \t,;\x1a");
-        if (*line && !add_setting(file, line, error))
+        line = parse_trim_end(line + strspn(line, " \t,"), " \t,;\x1a");
+        if (*line && !is_comment(line) && !add_setting(file, line, error))
             return false;
     }
     file->line = 0;

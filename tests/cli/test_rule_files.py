@@ -30,11 +30,20 @@ class RuleFiles(CliTest):
             (MINE.replace("\n", "\r").replace("game", "jeu é"), "cp1252"),
             (MINE.replace(" = ", ":\t").replace("\n", ",\n"), "utf-8-sig"),
             (MINE.replace("spawn-check = each", "--Spawn_Check='Each';"), "utf-8"),
+            (MINE + "; line = 3\n;line = 3\n-- line = 3\n// line = 3\n;;;\n---\n", "utf-8"),
+            (MINE.replace("size = 8x7", "export const size = '8x7'; // w=8, h=7"), "utf-8"),
+            (MINE.replace("size = 8x7", "local size = 8x7 ; the usual one"), "utf-8"),
             ("\n".join(reversed(MINE.replace(" = ", "\u00a0=\u00a0").splitlines())), "utf-8"),
         ):
             with self.subTest(text):
                 self.save(text, encoding=encoding)
                 self.assertEqual(self.sweep("--rules my.rules"), wanted)
+
+    def test_a_whole_number_may_have_decimals(self):
+        self.save("const spawn = 2.0;")
+        self.assertEqual(self.sweep("--rules my.rules --line 4.00")[0]["spawn"], "2")
+        self.refused("sweep --spawn 2.5", saying=["whole numbers"])
+        self.refused("sweep --games 1.000", saying=["--games"])
 
     def test_capitals_count_only_in_a_number(self):
         self.save("size = 6X5\nmin-group = 1*MIN(N,2)\nclear-bonus = 1M")
@@ -87,6 +96,12 @@ class RuleFiles(CliTest):
             ("size = 5..9", "", "sweep with --size"),
             ("line = 2n", "", "my.rules:1:", "such as *"),
             ("line = 4 // short", "", "my.rules:1:", "comment", "#"),
+            ("line = 5 -- 1", "", "my.rules:1:", "comment", "#"),
+            ("--line = 4", "", "a flag or a comment"),
+            ("' line = 4", "", "is no rule"),
+            ("line = 4; spawn = 2", "", "a rule or a comment"),
+            ('{\n  "line": 4\n}', "", "my.rules:1:", "JSON"),
+            ('{"line": 4}', "", "JSON"),
             ("line = n / 2", "", "'n / 2' gives 4.5"),
             ("rules = other.rules", "", "no preset 'other.rules'"),
             ("game = lines\nrules = ksame", "", "my.rules:2:", "preset of klickety"),
