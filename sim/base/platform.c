@@ -141,23 +141,15 @@ void platform_start_writeback(int fd)
 LibraryState platform_library_state(const char *bytes, size_t size)
 {
     Elf64_Ehdr header;
-    Elf64_Phdr part;
     if (size < SELFMAG || memcmp(bytes, ELFMAG, SELFMAG) != 0)
         return LIBRARY_NONE;
     if (size < sizeof header)
         return LIBRARY_CUT_SHORT;
     memcpy(&header, bytes, sizeof header);
-    /* One for another word size is the loader's to refuse. */
-    if (header.e_phentsize != sizeof part)
-        return LIBRARY_WHOLE;
-    if (header.e_phoff > size || header.e_phnum * sizeof part > size - header.e_phoff)
-        return LIBRARY_CUT_SHORT;
-    for (size_t i = 0; i < header.e_phnum; i++) {
-        memcpy(&part, bytes + header.e_phoff + i * sizeof part, sizeof part);
-        if (part.p_offset > size || part.p_filesz > size - part.p_offset)
-            return LIBRARY_CUT_SHORT;
-    }
-    return LIBRARY_WHOLE;
+    /* Linkers put the table of sections last. Another word size is the loader's to refuse. */
+    bool cut = header.e_shentsize == sizeof(Elf64_Shdr) &&
+               header.e_shoff + header.e_shnum * sizeof(Elf64_Shdr) > size;
+    return cut ? LIBRARY_CUT_SHORT : LIBRARY_WHOLE;
 }
 
 #else

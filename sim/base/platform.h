@@ -19,18 +19,6 @@ static inline uint64_t platform_little_endian(uint64_t word)
     return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
 }
 
-/* Defines the arrays NAME and NAME_end around a file's bytes: read-only, aligned to 64, and
- * followed by a NUL. */
-#ifdef __APPLE__
-#define PLATFORM_READ_ONLY "__TEXT,__const"
-#else
-#define PLATFORM_READ_ONLY ".rodata"
-#endif
-#define PLATFORM_EMBED(name, path)                                                        \
-    extern const char(name)[] __asm__(#name), name##_end[] __asm__(#name "_end");         \
-    __asm__(".pushsection " PLATFORM_READ_ONLY "\n.balign 64\n" #name ": .incbin \"" path \
-            "\"\n" #name "_end: .byte 0\n.popsection")
-
 /* Has the function called at exit, and at quick_exit except on macOS, which may lack it. */
 void platform_at_exit(void (*handler)(void));
 
@@ -50,7 +38,7 @@ int platform_kill_children(void);
 void platform_close_from(int first);
 
 /* Whether a process has the pipe as its standard input and is blocked reading it. Elsewhere false.
- */
+ * Watching a byte leave the pipe would be simpler, but a bot must hear nothing but its games. */
 bool platform_pipe_has_blocked_reader(int pipe);
 
 /* Starts to write the file to the disk, and does not wait. Elsewhere it does nothing. */
