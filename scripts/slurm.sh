@@ -77,7 +77,8 @@ submit() {
     while (($#)); do
         case $1 in
         --help) usage ;;
-        --array=*) [[ $1 != *%* ]] || throttle=%${1##*%} ;;
+        --array | -a) refuse "write $1 and its value as one word, as in --array=%10" ;;
+        --ar*=* | -a*) [[ $1 != *%* ]] || throttle=%${1##*%} ;;
         --clusters=* | -M*) options+=("$1") && clusters=$1 ;;
         -*) options+=("$1") ;;
         *) break ;;
@@ -94,6 +95,7 @@ submit() {
         --per-game=*) per_game=${1#*=} ;;
         --board) check_reachable --board "${2:-}" && flags+=("$1") ;;
         --board=*) check_reachable --board "${1#*=}" && flags+=("$1") ;;
+        --per-move | --per-move=*) refuse "--per-move cannot be sharded; run that sweep whole" ;;
         --shard | --shard=* | --dry-run | --help | -h) refuse "$1 cannot be passed on to the jobs" ;;
         *) flags+=("$1") ;;
         esac

@@ -85,6 +85,13 @@ class Slurm(CliTest):
         merge = self.calls()[1]
         self.assertEqual((merge["--clusters"], merge["--dependency"]), ("south", "afterok:7"))
 
+    def test_only_the_limit_of_an_array_counts_however_it_is_spelled(self):
+        for option in "--array=0-9%2", "-a0-9%2", "-a%2":
+            self.submit("--hold", option, "3", "out.csv")
+            array, merge = self.calls()[-2:]
+            self.assertEqual(array["--array"], "0-2%2")
+            self.assertFalse([name for name in merge if name.startswith(("-a", "--ar"))])
+
     def test_refusals_submit_nothing(self):
         os.mkfifo(self.dir / "fifo")
         for words, cause in (("100001 out.csv", "limit is 100000"), ("9" * 30 + " o", "limit"),
@@ -92,6 +99,8 @@ class Slurm(CliTest):
                              ("2 out.csv --board=/dev/stdin", "name a file"),
                              ("2 out.csv --board fifo", "name a file"),
                              ("2 out.csv --per-game -", "name a file"),
+                             ("2 out.csv --per-move m.npy", "cannot be sharded"),
+                             ("-a 0-9%2 2 out.csv", "one word"),
                              ("2 out.csv --dry-run", "--dry-run"), ("2 no/o.csv", "cannot write"),
                              ("2 out.csv --size 99", "--size")):
             self.assertIn(cause, self.submit(*words.split(), status=2))
