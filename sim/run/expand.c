@@ -9,9 +9,12 @@ enum { MOST_NOTES = 20 };
 
 static void apply_board(const Plan *plan, const Board *board, Rules *rules)
 {
-    for (int rule = 0; rule < MAX_RULES; rule++)
-        if (board->value[rule] != RULE_UNSET && (rule < RULE_OWN || plan->given[rule].count == 0))
+    for (int rule = 0; rule < MAX_RULES; rule++) {
+        if (board->value[rule] != RULE_UNSET && rule < RULE_OWN)
             rules->value[rule] = board->value[rule];
+        else if (board->value[rule] != RULE_UNSET && plan->given[rule].count == 0)
+            rules_set(rules, rule, board->value[rule]);
+    }
 }
 
 int plan_fit_symbols(int8_t *cells, size_t count, int symbols)
@@ -140,6 +143,10 @@ static bool complete_rules(Plan *plan, Rules *rules, Error *error)
             return FAIL(error, "%.400s: %s", plan->boards[i].name, error->text);
         if (i == 0)
             *rules = own;
+        if (own.formulas != rules->formulas)
+            return FAIL(error,
+                        "%.400s has other formulas than %.400s; play them apart, or give --rules",
+                        plan->boards[i].name, plan->boards->name);
         for (int rule = 0; rule < MAX_RULES; rule++)
             plan->varies |= (uint32_t)(own.value[rule] != rules->value[rule]) << rule;
     }

@@ -84,6 +84,19 @@ BROKEN = [
     ("easy\n" + "RGBB\n" * 3, "b:1: this could be the top row or a title"),
     ("0,1,2,3,4,5\n" + "0,1,1,0,0,1\n" * 3, "b:1: the top row or left column counts up"),
     (("# next\n" + "01\n" * 4) * 2, "b:7: this could go on with the board above"),
+    ("ABBA#\nABBA#\nBAAB#\n", "b:1: '#' in column 4"),
+    ("RG.#R\nRG.#R\n", "b:1: '#' in column 3"),
+    ("A B # A\nA B # A\n", "b:1: '#' in column 2"),
+    ("A,B,#\nA,B,#\n", "b:1: '#' in column 2"),
+    ("#R#\nRGB\nGGB\n", "b:1: '#' in column 0"),
+    ("RGB\n#GB\nGGB\n", "b:2: '#' in column 0"),
+    ("R G B\n# G B\n", "b:2: '#' in column 0"),
+    ("0 oops 1\n0 1 1 0\n", "b:1: 'oops' in column 1"),
+    ("rules: scoring=sqares\nAB\n", "b:1: --scoring takes"),
+    ("rules: symbols=3\nAB\n", "b:1: write rules as"),
+    ("rules: min-group=2,3\nAB\n", "b:1: a board's rule takes one value"),
+    ("rules: game=lines\nAB\n", "b:1: these boards are for lines"),
+    ("rules: min-group=3\n", "holds no board"),
     ("RG___\nGR___\nRGBBR\nGGBRR\n", "b:1: '_' in column 2 is no cell"),
     ("YP⬜⬜⬜\nRGBBR\nGGBRR\n", "say so with --empty"),
     ("-----\nRGBBR\nGGBRR\n", "say so with --empty"),
@@ -167,18 +180,32 @@ class BoardTest(CliTest):
                          "tilesim: b:1: skipped 'My boards' as a title\n"
                          "tilesim: b:3: skipped 'Level 1' as a title\n")
         self.assertIn("b:1: skipped '2 2' as the board's size", self.notes("2 2\n0 1\n1 0\n"))
-        self.assertIn("b:1: skipped '#...' as a comment", self.notes("#R#\nRGB\nGGB\n"))
         many = self.notes(("第一关" * 30 + "\n" + CLEAN + "\n") * 25).splitlines()
         self.assertEqual(many[20:], ["tilesim: b: 5 more lines are skipped in the same way"])
 
-    def test_zeros_that_lie_as_empty_cells_get_a_note(self):
+    def test_zeros_that_lie_as_empty_cells_need_a_word_on_what_is_empty(self):
         zeros = "00000\n00000\n10000\n12200\n"
-        self.assertIn("--empty 0", self.notes(zeros))
-        self.assertIn("--empty 0", self.notes("11\n22\n\n" + zeros))
-        self.assertEqual(self.start("--board b --index 1")["board"][2], [1, 0, 0, 0, 0])
-        self.assertEqual(self.notes(zeros, "--empty 0"), "")
-        for content in ("11\n01\n", "01\n01\n", "0.\n11\n", zeros + "\n11\n01\n"):
+        self.save("11\n22\n\n" + zeros)
+        self.refused("solve --board b", saying=["b:4:", "--empty 0", "--empty ."])
+        self.assertEqual(self.start("--board b --index 1 --empty .")["board"][2], [1, 0, 0, 0, 0])
+        self.assertEqual(self.start("--board b --index 1 --empty 0")["board"][2], [0] + [-1] * 4)
+        for content in ("11\n01\n", "01\n01\n", "0.\n11\n", "00\n", zeros + "\n11\n01\n"):
             self.assertEqual(self.notes(content), "")
+
+    def test_a_file_carries_rules_unless_the_command_has_its_own(self):
+        def scores(flags=""):
+            self.tilesim(f"sweep --board b --strategy greedy --games 4 --per-game g.csv {flags}")
+            return [int(row["score"]) for row in self.read_rows("g.csv")]
+
+        self.save("AAA\n\nrules: scoring=squares; clear-bonus=7\n# two\nAAA\n\nAAAA\n\n"
+                  "rules: game=klickety\nAAAAA\n")
+        self.assertEqual(scores(), [3, 8, 11, 5])
+        self.assertEqual(scores("--scoring cells"), [3, 10, 11, 5])
+        self.assertEqual(scores("--rules klickety"), [3, 3, 4, 5])
+        self.save("rules: scoring=m>2?m*m:1\nAAA\n\nAA\n")
+        self.assertEqual(scores(), [9, 1, 9, 1])
+        self.save("rules: scoring=10*m\nAAA\n\nrules: clear-bonus=1\nAAA\n")
+        self.refused("sweep --board b", saying=["b#1 has other formulas than b#0"])
 
     def test_a_game_id_without_s_scores_as_s2_unless_rules_are_given(self):
         self.save("2x1c3:1,1")
@@ -204,6 +231,7 @@ class BoardTest(CliTest):
 
     def test_empty_names_another_mark(self):
         for mark, content in [("0", "1000\n2310\n2233"), ("_", CLEAN.replace(".", "_")),
+                              ("#", "# the first\n" + CLEAN.replace(".", "#")),
                               ("-", CLEAN.replace(".", "-")), ("·", SPACED.replace(".", "·"))]:
             self.save(content)
             self.assertEqual(self.start(f"--board b --empty {mark}")["board"], BOARD)
@@ -239,7 +267,7 @@ class BoardTest(CliTest):
         self.assertEqual((self.dir / "b").read_text(), CLEAN)
 
     def test_sweep_plays_boards_in_turn_and_names_them(self):
-        self.save("00\n11\n\nAAA\n", "a,b.txt")
+        self.save("22\n11\n\nAAA\n", "a,b.txt")
         self.save(CLEAN)
         self.tilesim("sweep --board a,b.txt --board b --board 1x2:1,1 --strategy greedy --games 5 "
                      "--per-game games.csv -o all.csv")
