@@ -11,50 +11,87 @@
 
 static const char magic[] = "tilesim weights\n";
 
-enum { LAYOUT = 1, NAME_SIZE = 16, STORED_RULES = 16, CHECKSUM_SIZE = 8, LARGEST_FILE = 1 << 30 };
+enum { LAYOUT = 2, NAME_SIZE = 16, CHECKSUM_SIZE = 8, LARGEST_FILE = 1 << 30 };
 
 enum {
     AT_LAYOUT = sizeof magic - 1,
     AT_VERSION = AT_LAYOUT + 4,
     AT_STRATEGY = AT_VERSION + 4,
     AT_GAME = AT_STRATEGY + NAME_SIZE,
-    AT_RULES = AT_GAME + NAME_SIZE,
-    AT_SIZE = AT_RULES + 4 * STORED_RULES,
-    AT_PAYLOAD = AT_SIZE + 8,
+    AT_RULE_COUNT = AT_GAME + NAME_SIZE,
+    AT_RULES = AT_RULE_COUNT + 4,
 };
 
-_Static_assert((int)MAX_RULES == (int)STORED_RULES, "more rules need a new layout");
+enum { LAYOUT_1_SLOTS = 16, LAYOUT_1_LINES_RULES = 12, LAYOUT_1_KLICKETY_RULES = 7 };
+
+/* Where the parts of a file are. */
+typedef struct {
+    size_t at_rules, rule_count, at_payload;
+} Frame;
+
+/* A rule whose default follows from the others is RULE_UNSET. */
+static Rules default_rules(const Game *game)
+{
+    Rules rules = rules_from_preset(game, &(Preset){0});
+    rules.preset = NULL;
+    return rules;
+}
+
+static size_t count_rules(const Game *game)
+{
+    size_t count = 0;
+    while (game->params[count].name)
+        count++;
+    return count;
+}
 
 uint8_t *weights_pack(const WeightsKind *kind, const Rules *rules, const void *payload,
                       size_t payload_size, size_t *file_size)
 {
-    size_t end = AT_PAYLOAD + payload_size;
+    Rules defaults = default_rules(rules->game);
+    size_t count = count_rules(rules->game);
+    while (count && rules->value[count - 1] == defaults.value[count - 1])
+        count--;
+    size_t end = AT_RULES + 4 * count + 8 + payload_size;
     uint8_t *file = memory_new(end + CHECKSUM_SIZE, 1);
     memcpy(file, magic, AT_LAYOUT);
     weights_put(file + AT_LAYOUT, 4, LAYOUT);
     weights_put(file + AT_VERSION, 4, kind->version);
     snprintf((char *)file + AT_STRATEGY, NAME_SIZE, "%s", kind->strategy);
     snprintf((char *)file + AT_GAME, NAME_SIZE, "%s", rules->game->name);
-    for (int i = 0; i < STORED_RULES; i++)
-        weights_put(file + AT_RULES + 4 * i, 4, (uint32_t)rules->value[i]);
-    weights_put(file + AT_SIZE, 8, payload_size);
-    memcpy(file + AT_PAYLOAD, payload, payload_size);
+    uint8_t *next = weights_put(file + AT_RULE_COUNT, 4, count);
+    for (size_t i = 0; i < count; i++)
+        next = weights_put(next, 4, (uint32_t)rules->value[i]);
+    memcpy(weights_put(next, 8, payload_size), payload, payload_size);
     weights_put(file + end, CHECKSUM_SIZE, hash_bytes(HASH_START, file, end));
     *file_size = end + CHECKSUM_SIZE;
     return file;
 }
 
-static bool check_frame(const uint8_t *file, size_t size, Error *error)
+static bool read_frame(Frame *frame, const uint8_t *file, size_t size, Error *error)
 {
     if (size < AT_LAYOUT || memcmp(file, magic, AT_LAYOUT) != 0)
         return FAIL(error, "not a weights file; `tilesim train` writes them");
-    if (size < AT_PAYLOAD + CHECKSUM_SIZE)
+    if (size < AT_RULES)
         return FAIL(error, "the file is damaged: it is cut short");
-    uint64_t layout = weights_get(file + AT_LAYOUT, 4);
-    if (layout != LAYOUT)
+    uint64_t layout = weights_get(file + AT_LAYOUT, 4), slots = LAYOUT_1_SLOTS;
+    if (layout == 1) {
+        bool lines = strncmp((const char *)file + AT_GAME, "lines", NAME_SIZE) == 0;
+        frame->at_rules = AT_RULE_COUNT;
+        frame->rule_count = lines ? LAYOUT_1_LINES_RULES : LAYOUT_1_KLICKETY_RULES;
+    } else if (layout == LAYOUT) {
+        frame->at_rules = AT_RULES;
+        frame->rule_count = slots = weights_get(file + AT_RULE_COUNT, 4);
+    } else {
         return FAIL(error, "the file is damaged or from a newer tilesim: its format is %u, not %d",
                     (unsigned)layout, LAYOUT);
-    uint64_t promised = weights_get(file + AT_SIZE, 8), held = size - AT_PAYLOAD - CHECKSUM_SIZE;
+    }
+    uint64_t at_size = frame->at_rules + 4 * slots;
+    if (size < at_size + 8 + CHECKSUM_SIZE)
+        return FAIL(error, "the file is damaged: it is cut short");
+    frame->at_payload = at_size + 8;
+    uint64_t promised = weights_get(file + at_size, 8);
+    uint64_t held = size - frame->at_payload - CHECKSUM_SIZE;
     if (promised != held)
         return FAIL(error, "the file is damaged: %s",
                     promised > held ? "it is cut short" : "it goes on after its end");
@@ -86,35 +123,38 @@ static bool check_rules(const Rules *stored, const Rules *wanted, uint32_t ignor
     int differences = 0;
     error_format(error, "these weights were trained for other rules:");
     for (int i = 0; params[i].name; i++) {
-        if (stored->value[i] == wanted->value[i] || ignored >> i & 1)
+        int value = stored->value[i];
+        if (value == wanted->value[i] || value == RULE_UNSET || ignored >> i & 1)
             continue;
         error_append(error, "%s %s ", differences++ ? ";" : "", params[i].name);
-        append_value(error, &params[i], stored->value[i]);
+        append_value(error, &params[i], value);
         error_append(error, ", not ");
         append_value(error, &params[i], wanted->value[i]);
     }
     return differences == 0;
 }
 
-/* All but the checksum, of a file whose frame is sound. */
+/* All but the checksum. */
 static bool read_header(Weights *weights, const WeightsKind *kind, const Rules *rules,
-                        const uint8_t *file, size_t size, Error *error)
+                        const Frame *frame, const uint8_t *file, size_t size, Error *error)
 {
     *weights = (Weights){
-        .payload = file + AT_PAYLOAD,
-        .size = size - AT_PAYLOAD - CHECKSUM_SIZE,
+        .payload = file + frame->at_payload,
+        .size = size - frame->at_payload - CHECKSUM_SIZE,
         .version = (uint32_t)weights_get(file + AT_VERSION, 4),
         .hash = weights_get(file + size - CHECKSUM_SIZE, CHECKSUM_SIZE),
-        .rules.game = rules->game,
+        .rules = default_rules(rules->game),
     };
-    for (int i = 0; i < STORED_RULES; i++)
-        weights->rules.value[i] = (int)weights_get(file + AT_RULES + 4 * i, 4);
     if (!check_name(file + AT_GAME, rules->game->name, "game", error) ||
         !check_name(file + AT_STRATEGY, kind->strategy, "strategy", error))
         return false;
     if (weights->version < 1 || weights->version > kind->version)
         return FAIL(error, "these weights need a newer tilesim: their version is %u, not %u",
                     weights->version, kind->version);
+    if (frame->rule_count > count_rules(rules->game))
+        return FAIL(error, "these weights need a newer tilesim: it has rules that this one lacks");
+    for (size_t i = 0; i < frame->rule_count; i++)
+        weights->rules.value[i] = (int)weights_get(file + frame->at_rules + 4 * i, 4);
     return check_rules(&weights->rules, rules, kind->ignored_rules, error);
 }
 
@@ -129,8 +169,9 @@ bool weights_parse(Weights *weights, const WeightsKind *kind, const Rules *rules
                    const void *bytes, size_t size, Error *error)
 {
     Error cause;
-    if (check_frame(bytes, size, &cause) && check_sum(bytes, size, &cause) &&
-        read_header(weights, kind, rules, bytes, size, &cause))
+    Frame frame;
+    if (read_frame(&frame, bytes, size, &cause) && check_sum(bytes, size, &cause) &&
+        read_header(weights, kind, rules, &frame, bytes, size, &cause))
         return true;
     *weights = (Weights){0};
     return FAIL(error, "%s: %s", name, cause.text);
@@ -201,8 +242,9 @@ bool weights_embedded(Weights *weights, const WeightsKind *kind, const Rules *ru
     if (!asset)
         return FAIL(error, "this build lacks %s", path);
     const uint8_t *file = (const uint8_t *)asset->bytes;
-    return check_frame(file, asset_size(asset), error) &&
-           read_header(weights, kind, rules, file, asset_size(asset), error);
+    Frame frame;
+    return read_frame(&frame, file, asset_size(asset), error) &&
+           read_header(weights, kind, rules, &frame, file, asset_size(asset), error);
 }
 
 bool weights_shipped(Weights *weights, const WeightsKind *kind, const Rules *rules)

@@ -1,14 +1,17 @@
 /* The file that holds any strategy's learnt weights. Numbers are little-endian.
  *
  *   16 bytes  "tilesim weights\n"
- *   u32       the version of this layout: 1
+ *   u32       the version of this layout: 2
  *   u32       the version of the payload, which is the strategy's own affair
  *   16 bytes  the strategy's name, padded with NUL
  *   16 bytes  the game's name, likewise
- *   16 x u32  the rules, in the order of the game's parameters, padded with 0
+ *   u32       the number of rules stored; the game's later rules have their defaults
+ *   u32 each  the rules, in the order of the game's parameters
  *   u64       the size of the payload
  *   payload
- *   u64       FNV-1a of all that comes before */
+ *   u64       FNV-1a of all that comes before
+ *
+ * Layout 1 has no number of rules, and 16 slots of which Lines uses 12 and Klickety 7. */
 #pragma once
 
 #include "engine/game.h"
@@ -19,6 +22,8 @@ typedef struct {
     uint32_t version;       /* of the payload that it writes; it reads 1..version */
     uint32_t ignored_rules; /* bit i: weights serve whatever the value of rule i */
 } WeightsKind;
+
+_Static_assert(MAX_RULES <= 32, "ignored_rules has a bit for each rule");
 
 typedef struct {
     const uint8_t *payload;

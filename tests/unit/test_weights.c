@@ -40,11 +40,11 @@ TEST(the_layout_is_the_documented_one)
 {
     size_t size;
     uint8_t *file = sample(&size);
-    assert_int_equal(size, 128 + 7 + 8);
-    assert_memory_equal(file, "tilesim weights\n\1\0\0\0\2\0\0\0sample\0", 31);
-    assert_memory_equal(file + 40, "lines\0\0\0\0\0\0\0\0\0\0\0\11\0\0\0\11\0\0\0\7\0\0\0", 28);
-    assert_memory_equal(file + 120, "\7\0\0\0\0\0\0\0payload", 15);
-    assert_int_equal(weights_get(file + 135, 8), hash_bytes(HASH_START, file, 135));
+    assert_int_equal(size, 116 + 7 + 8);
+    assert_memory_equal(file, "tilesim weights\n\2\0\0\0\2\0\0\0sample\0", 31);
+    assert_memory_equal(file + 40, "lines\0\0\0\0\0\0\0\0\0\0\0\14\0\0\0\11\0\0\0\11\0\0\0\7", 29);
+    assert_memory_equal(file + 108, "\7\0\0\0\0\0\0\0payload", 15);
+    assert_int_equal(weights_get(file + 123, 8), hash_bytes(HASH_START, file, 123));
     free(file);
 }
 
@@ -94,6 +94,59 @@ TEST(a_sound_file_for_something_else_says_what_differs)
     free(file);
 }
 
+/* Lines with one more rule, whose default is not 0. */
+static Rules with_new_rule(Rules rules, int value)
+{
+    static Param params[MAX_RULES + 1];
+    static Game game;
+    int count = 0;
+    for (; lines_game.params[count].name; count++)
+        params[count] = lines_game.params[count];
+    params[count] = (Param){"jokers", "", .max = 9, .initial = 3};
+    game = lines_game;
+    game.params = params;
+    rules.game = &game;
+    rules.value[count] = value;
+    return rules;
+}
+
+TEST(a_rule_that_the_file_lacks_has_its_default)
+{
+    const Asset *released = asset_find("strategies/lines/expert/klines.weights");
+    assert_int_equal(weights_get((const uint8_t *)released->bytes + 16, 4), 1);
+    Rules rules = rules_of("lines", "klines"), same = with_new_rule(rules, 3);
+    WeightsKind expert = {"expert", 1, 0};
+    size_t size;
+    uint8_t *file = weights_pack(&expert, &rules, "payload", 7, &size);
+    Weights weights;
+    Error error;
+    assert_true(weights_parse(&weights, &expert, &same, "NAME", file, size, &error));
+    assert_true(weights_parse(&weights, &expert, &same, "NAME", released->bytes,
+                              asset_size(released), &error));
+    assert_memory_equal(weights.rules.value, same.value, sizeof same.value);
+    assert_refused(&expert, with_new_rule(rules, 0), file, size, "jokers 3, not 0");
+    assert_refused(&expert, with_new_rule(rules, 0), released->bytes, asset_size(released),
+                   "jokers 3, not 0");
+    free(file);
+}
+
+TEST(a_new_rule_is_remembered_unless_it_has_its_default)
+{
+    Rules rules = rules_of("lines", "klines");
+    Rules usual = with_new_rule(rules, 3), other = with_new_rule(rules, 5);
+    size_t size;
+    Weights weights;
+    Error error;
+    uint8_t *file = weights_pack(&kind, &other, "payload", 7, &size);
+    assert_true(weights_parse(&weights, &kind, &other, "NAME", file, size, &error));
+    assert_refused(&kind, usual, file, size, "jokers 5, not 3");
+    assert_refused(&kind, rules, file, size, "newer tilesim");
+    free(file);
+    file = weights_pack(&kind, &usual, "payload", 7, &size);
+    assert_true(weights_parse(&weights, &kind, &rules, "NAME", file, size, &error));
+    free(file);
+}
+
 /* weights_shipped trusts them. */
 TEST(the_shipped_files_match_their_checksums)
 {
@@ -116,6 +169,8 @@ int main(void)
         cmocka_unit_test(a_later_reader_takes_it_whatever_the_ignored_rules),
         cmocka_unit_test(any_damage_is_refused),
         cmocka_unit_test(a_sound_file_for_something_else_says_what_differs),
+        cmocka_unit_test(a_rule_that_the_file_lacks_has_its_default),
+        cmocka_unit_test(a_new_rule_is_remembered_unless_it_has_its_default),
         cmocka_unit_test(the_shipped_files_match_their_checksums),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
