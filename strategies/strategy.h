@@ -37,6 +37,8 @@ struct Strategy {
     const Param *params;
     /* The conformance test shows its moves to be legal, so sweeps need not check each one. */
     bool proven;
+    /* It never draws from context->rng, so it plays a given game always in the same way. */
+    bool deterministic;
     void *data; /* for strategies that are made at run time: plug-ins and bots */
     /* A table of this kernel's functions, for the strategy's code that is compiled only once. */
     const void *kernel_functions;
