@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sim/results/summary.h"
+#include "sim/results/target_row.h"
 #include "sim/run/rule_file.h"
 #include "sim/run/rule_text.h"
 
@@ -31,11 +32,14 @@ static void add_csv_row(Row *row, const Race *race, size_t place)
     row_text(row, "command", command.bytes);
     text_free(&command);
     const Target *target = &race->target;
-    summary_write_target(row, &(TargetBand){target_words[target->kind].metric,
-                                            target_words[target->kind].statistic, target->low,
-                                            target->high, target_value(target, &player->tally)});
+    TargetRow aim = {.metric = target_words[target->kind].metric,
+                     .statistic = target_words[target->kind].statistic,
+                     .low = target->low,
+                     .high = target->high,
+                     .value = target_value(target, &player->tally),
+                     .ceiling = race->ceiling.high};
+    target_row_write(row, &aim, race->has_ceiling ? TARGET_HAS_CEILING : 0);
     if (race->has_ceiling) {
-        row_real(row, "ceiling", race->ceiling.high);
         row_count(row, "ceiling_games", trial_games(&one->ceiling));
         row_real(row, "ceiling_value", target_value(&race->ceiling, &one->ceiling.tally));
     }
