@@ -60,7 +60,8 @@ bool batch_prepare(TilesimBatch *batch, const Plan *plan, const Combination *com
 
 typedef struct {
     TilesimBatch *batch;
-    const TilesimOption *options;
+    const TilesimOption *given;
+    Option *options;
     int count;
 } BatchRequest;
 
@@ -70,7 +71,7 @@ static bool open_batch(void *context, Error *error)
     static const char *const rewards[] = {"points", "turns", NULL};
     static const char *const switches[] = {"off", "on", NULL};
     BatchRequest *request = context;
-    const TilesimOption *options = request->options;
+    const Option *options = request->options = options_copy(request->given);
     if (request->count < 1 || request->count > TILESIM_MAX_BATCH)
         return FAIL(error, "a batch has from 1 to %d games", TILESIM_MAX_BATCH);
     TilesimBatch *batch = request->batch = memory_new(1, sizeof *batch);
@@ -81,8 +82,8 @@ static bool open_batch(void *context, Error *error)
     plan->threads = 1;
     int reward = 0, autoreset = 1;
     if (!options_read(plan, options, own, error) ||
-        !flag_choice("reward", options_value(options, "reward"), rewards, &reward, error) ||
-        !flag_choice("autoreset", options_value(options, "autoreset"), switches, &autoreset,
+        !flag_choice("reward", option_value(options, "reward"), rewards, &reward, error) ||
+        !flag_choice("autoreset", option_value(options, "autoreset"), switches, &autoreset,
                      error) ||
         !plan_parse_strategies(plan, &plan->strategies, "random", error) ||
         !options_expand(plan, error) ||
@@ -96,8 +97,10 @@ static bool open_batch(void *context, Error *error)
 
 TilesimBatch *tilesim_batch_open(const TilesimOption *options, int count, TilesimError *error)
 {
-    BatchRequest request = {NULL, options, count};
-    if (call_in_c_locale(open_batch, &request, error) == TILESIM_OK)
+    BatchRequest request = {NULL, options, NULL, count};
+    int code = call_in_c_locale(open_batch, &request, error);
+    free(request.options);
+    if (code == TILESIM_OK)
         return request.batch;
     tilesim_batch_close(request.batch);
     return NULL;

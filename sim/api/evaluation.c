@@ -26,27 +26,28 @@ struct TilesimEvaluation {
 
 typedef struct {
     TilesimEvaluation *evaluation;
-    const TilesimOption *options;
+    const TilesimOption *given;
+    Option *options;
 } EvaluationRequest;
 
-static bool read_design(TilesimEvaluation *evaluation, const TilesimOption *options, Error *error)
+static bool read_design(TilesimEvaluation *evaluation, const Option *options, Error *error)
 {
-    const char *margin = options_value(options, "margin");
+    const char *margin = option_value(options, "margin");
     Design *design = &evaluation->design;
     *design = (Design){&evaluation->plan, BY_STRATEGY,
-                       .until_decided = options_value(options, "until-decided") != NULL};
-    if (!options_value(options, "against"))
+                       .until_decided = option_value(options, "until-decided") != NULL};
+    if (!option_value(options, "against"))
         return (!margin && !design->until_decided) ||
                FAIL(error, "--%s needs --against", margin ? "margin" : "until-decided");
     return (!margin || design_set_margin(design, margin, error)) && design_make(design, error);
 }
 
-static bool read_players(TilesimEvaluation *evaluation, const TilesimOption *options, Error *error)
+static bool read_players(TilesimEvaluation *evaluation, const Option *options, Error *error)
 {
-    const char *name = options_value(options, "name"), *against = options_value(options, "against");
+    const char *name = option_value(options, "name"), *against = option_value(options, "against");
     Plan *plan = &evaluation->plan;
     uint64_t batch = 1024;
-    if (!flag_count("batch", options_value(options, "batch"), 1, TILESIM_MAX_BATCH, &batch, error))
+    if (!flag_count("batch", option_value(options, "batch"), 1, TILESIM_MAX_BATCH, &batch, error))
         return false;
     evaluation->policy.batch = (int)batch;
     name = name ? name : "policy";
@@ -56,17 +57,22 @@ static bool read_players(TilesimEvaluation *evaluation, const TilesimOption *opt
                                             registry_strategies(plan->game), error));
 }
 
-static bool read_suite(TilesimEvaluation *evaluation, const TilesimOption *options, Error *error)
+static bool read_suite(TilesimEvaluation *evaluation, const Option *options, Error *error)
 {
     static const char *const names[] = {"suite", "against", "name", "batch",
                                         "seed",  "threads", NULL};
     Plan *plan = &evaluation->plan;
-    const Suite *suite = suite_find(options_value(options, "suite"), error);
-    if (!suite ||
-        !options_read_only(plan, options, names, "a suite fixes its rules and games", error))
+    const Suite *suite = suite_find(option_value(options, "suite"), error);
+    for (const Option *option = options; suite && option->name; option++)
+        if (parse_choice(option->name, names) < 0)
+            return FAIL(error, "a suite fixes its rules and games, so it has no flag --%.80s",
+                        option->name);
+    if (!suite)
         return false;
-    SuiteGames games = {suite, options_value(options, "seed") != NULL, plan->seed};
     plan->game = suite_game(suite);
+    if (!plan_read_options(plan, options, error))
+        return false;
+    SuiteGames games = {suite, option_value(options, "seed") != NULL, plan->seed};
     if (!read_players(evaluation, options, error) || !suite_expand(games, plan, error))
         return false;
     suite_start(&evaluation->suite, games, plan);
@@ -79,14 +85,14 @@ static bool open_evaluation(void *context, Error *error)
                                       "metric",          "precision",     "margin", "lifetimes",
                                       "lifetime-budget", "until-decided", NULL};
     EvaluationRequest *request = context;
-    const TilesimOption *options = request->options;
+    const Option *options = request->options = options_copy(request->given);
     TilesimEvaluation *evaluation = request->evaluation = memory_new(1, sizeof *evaluation);
     Plan *plan = &evaluation->plan;
     evaluation->notes = note_keeper_new();
     *plan = plan_new(registry_games[0]);
     plan->monitor = &evaluation->notes.monitor;
     plan->halts = &evaluation->halts;
-    if (options_value(options, "suite"))
+    if (option_value(options, "suite"))
         return read_suite(evaluation, options, error);
     return options_read(plan, options, own, error) && read_players(evaluation, options, error) &&
            options_expand(plan, error) && read_design(evaluation, options, error);
@@ -94,8 +100,10 @@ static bool open_evaluation(void *context, Error *error)
 
 TilesimEvaluation *tilesim_evaluation_open(const TilesimOption *options, TilesimError *error)
 {
-    EvaluationRequest request = {NULL, options};
-    if (call_in_c_locale(open_evaluation, &request, error) == TILESIM_OK)
+    EvaluationRequest request = {NULL, options, NULL};
+    int code = call_in_c_locale(open_evaluation, &request, error);
+    free(request.options);
+    if (code == TILESIM_OK)
         return request.evaluation;
     tilesim_evaluation_close(request.evaluation);
     return NULL;

@@ -1,14 +1,14 @@
 #include "sim/cli/plan_flags.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "engine/memory.h"
 #include "sim/base/input.h"
 #include "sim/cli/plugin_guard.h"
-#include "sim/external/boards/board.h"
+#include "sim/external/boards/plan_options.h"
 #include "sim/external/players/players.h"
-#include "sim/run/amount_text.h"
 #include "sim/run/rule_file.h"
-#include "sim/run/rule_text.h"
 #include "sim/view/game/glyphs.h"
 
 const Flag plan_seed_flags[] = {
@@ -39,7 +39,8 @@ const Flag plan_board_flags[] = {
 const Flag plan_games_flags[] = {
     {"games", "N", "games per combination (default 1000); with --precision the most (1M)", 0},
     {"precision", "P%", "stop once the 95% interval of the mean is within P% of it", 0},
-    {"metric", "NAME", "what is judged: turns, score or left (default turns)", 0},
+    {"metric", "NAME",
+     "what is judged: turns, score or left (default: turns in Lines, score in Klickety)", 0},
     {0},
 };
 
@@ -54,19 +55,6 @@ const Flag plan_thread_flags[] = {
     {"threads", "T", "how many threads play (default: OpenMP's choice)", 0},
     {0},
 };
-
-static const char *look_up(const void *args, const char *name)
-{
-    return args_value(args, name);
-}
-
-static const Game *default_game(const Args *args, PlanDefaults defaults)
-{
-    for (const Flag *flag = plan_board_flags; flag->name; flag++)
-        if (args_value(args, flag->name))
-            return boards_default_game();
-    return defaults.game ? registry_game(defaults.game) : registry_games[0];
-}
 
 static bool read_subset(Plan *plan, const Args *args, Error *error)
 {
@@ -85,46 +73,17 @@ static bool read_subset(Plan *plan, const Args *args, Error *error)
     return true;
 }
 
-static bool read_rules(Plan *plan, const Args *args, Error *error)
+static bool read_options(Plan *plan, const Args *args, Error *error)
 {
-    if (!plan_set_game(plan, args_value(args, "game"), args_value(args, "rules"), error))
-        return false;
+    Option *options = memory_new(args->flag_count + 1, sizeof *options);
+    for (size_t i = 0; i < args->flag_count; i++)
+        options[i] = (Option){args->flags[i].name, args->flags[i].value};
+    bool ok = plan_read_options(plan, options, error);
+    free(options);
     for (size_t i = 0; i < plan->preset_count; i++)
         if (rule_file_names(plan->presets[i]->name))
             input_protect(plan->presets[i]->name);
-    for (const Argument *flag = args->flags; flag < args->flags + args->flag_count; flag++)
-        if (plan_knows_rule(flag->name) &&
-            !plan_set_rule(plan, flag->name, args_value(args, flag->name), error))
-            return false;
-    return read_subset(plan, args, error);
-}
-
-static bool read_boards(Plan *plan, const Args *args, PlanDefaults defaults, Error *error)
-{
-    Boards boards = {plan->game, args_value(args, "empty"), args_value(args, "rules") != NULL,
-                     .monitor = plan->monitor};
-    bool ok = boards_check_flags(args_value(args, "board"), args_value(args, "kde-game"),
-                                 boards.empty, error);
-    for (const Argument *flag = NULL; ok && (flag = args_next(args, "board", flag));)
-        ok = boards_load(&boards, flag->value, error);
-    for (const Argument *flag = NULL; ok && (flag = args_next(args, "kde-game", flag));)
-        ok = boards_load_kde(&boards, flag->value, error);
-    plan->boards = boards.item;
-    plan->board_count = boards.count;
-    if (!ok || !defaults.one_game)
-        return ok;
-    uint64_t index = 0;
-    ok = args_count(args, "index", 0, UINT64_MAX, &index, error);
-    plan_pick_game(plan, index);
-    return ok;
-}
-
-static bool check_one_rule_set(const Plan *plan, const Args *args, Error *error)
-{
-    const char *swept[MAX_RULES + 3];
-    plan_swept(plan, swept);
-    return !swept[0] || FAIL(error, "%s plays one rule set, so --%s takes one value",
-                             args->command->name, swept[0]);
+    return ok && read_subset(plan, args, error);
 }
 
 bool plan_read_players(Plan *plan, const Args *args, Error *error)
@@ -182,10 +141,15 @@ static bool read_strategies(Plan *plan, const Args *args, PlanDefaults defaults,
 
 bool plan_from_flags(Plan *plan, const Args *args, PlanDefaults defaults, Error *error)
 {
-    *plan = plan_new(default_game(args, defaults));
+    *plan = plan_new(defaults.game ? registry_game(defaults.game) : registry_games[0]);
     plan->monitor = &terminal_monitor;
-    return plan_read_amounts(plan, look_up, args, error) && read_rules(plan, args, error) &&
-           read_boards(plan, args, defaults, error) &&
-           (!defaults.one_rule_set || check_one_rule_set(plan, args, error)) &&
-           read_strategies(plan, args, defaults, error) && plan_expand(plan, error);
+    uint64_t index = 0;
+    if (!read_options(plan, args, error) ||
+        !args_count(args, "index", 0, UINT64_MAX, &index, error))
+        return false;
+    if (defaults.one_game)
+        plan_pick_game(plan, index);
+    return (!defaults.one_rule_set || plan_check_one_rule_set(plan, args->command->name, error)) &&
+           read_strategies(plan, args, defaults, error) &&
+           (defaults.unexpanded || plan_expand(plan, error));
 }

@@ -19,6 +19,7 @@ typedef struct {
     enum { BASELINES_ALL, BASELINES_STRONGEST } baselines;
     bool one_rule_set; /* refuse lists and ranges of rules */
     bool one_game;     /* read --index, and keep only that game's board */
+    bool unexpanded;   /* the caller calls plan_expand */
 } PlanDefaults;
 
 /* Checks all input, and expands the plan. Call plan_free either way. */

@@ -17,6 +17,7 @@ Plan plan_new(const Game *game)
         .seed = 1,
         .games = 1000,
         .max_turns = 10000,
+        .metric = game ? game->skill : MEASURE_TURNS,
         .threads = threads < MAX_WORKERS ? threads : MAX_WORKERS,
         .halts = &signals_halts,
     };
