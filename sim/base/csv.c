@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "engine/memory.h"
 #include "sim/base/input.h"
@@ -130,18 +129,16 @@ bool csv_same_name(const char *field, const char *name)
     return !*field && !*name;
 }
 
-static bool row_has(const CsvRow *row, const char *name)
+static bool is_header(const Csv *csv)
 {
-    for (size_t i = 0; i < row->count; i++)
-        if (csv_same_name(field_at(row, i), name))
-            return true;
-    return false;
-}
-
-static bool is_header(const CsvRow *row)
-{
-    return row_has(row, "game") + row_has(row, "rules") + row_has(row, "width") >= 2 ||
-           (row_has(row, "suite") && row_has(row, "task"));
+    int found = 0;
+    for (const char *const *name = csv->format->header; *name; name++)
+        for (size_t i = 0; i < csv->row.count; i++)
+            if (csv_same_name(field_at(&csv->row, i), *name)) {
+                found++;
+                break;
+            }
+    return found >= 2;
 }
 
 /* Each line is tried with each separator, since a title need not be CSV at all. */
@@ -151,7 +148,7 @@ static bool find_header(Csv *csv)
     for (size_t line = 1, at = 0; line <= CSV_TITLE_LINES + 1 && text[at]; line++) {
         for (const char *separator = ",;\t|"; *separator; separator++) {
             csv->separator = *separator, csv->at = at, csv->next_line = line;
-            if (read_row(csv) && is_header(&csv->row))
+            if (read_row(csv) && is_header(csv))
                 return true;
             csv->failed = false;
         }
@@ -164,41 +161,27 @@ static bool find_header(Csv *csv)
     }
     if (!*text)
         return FAIL(&csv->error, "%s is empty", csv->name);
-    return FAIL(
-        &csv->error,
-        "%s:1: this is no CSV of tilesim: no header with the columns game, rules and width, "
-        "or suite and task",
-        csv->name);
+    return FAIL(&csv->error, "%s:1: there is no header with such columns as %s and %s", csv->name,
+                csv->format->header[0], csv->format->header[1]);
 }
 
-/* Columns that a user has added may be written in any way. */
-static bool is_figure_column(const Csv *csv, size_t column)
+static const char *column_name(const Csv *csv, int column)
 {
-    const char *name = column < csv->header.count ? field_at(&csv->header, column) : "";
-    for (; *name; name++)
-        if (!strncasecmp(name, "mean", 4) || !strncasecmp(name, "low", 3) ||
-            !strncasecmp(name, "high", 4))
-            return true;
-    return false;
+    return field_at(&csv->header, (size_t)column);
 }
 
-/* 1.234 could be either; 1.5 or 1234,567 shows the mark. */
-static char find_decimal(Csv *csv)
+/* The mark of the row's first figure that can be read in only one way, or 0. 1.234 could be read in
+ * two; 1.5 or 1234,567 shows the mark. */
+static char decimal_of_row(const Csv *csv)
 {
-    size_t at = csv->at, line = csv->line, next_line = csv->next_line;
-    bool points = false, commas = false;
-    for (int rows = 0; rows < SAMPLE_ROWS && read_row(csv); rows++)
-        for (size_t i = 0; i < csv->row.count; i++) {
-            double unused;
-            bool point = sheet_number(field_at(&csv->row, i), '.', &unused);
-            bool comma = sheet_number(field_at(&csv->row, i), ',', &unused);
-            if (point != comma && is_figure_column(csv, i))
-                *(point ? &points : &commas) = true;
-        }
-    csv->at = at, csv->line = line, csv->next_line = next_line, csv->failed = false;
-    if (points != commas)
-        return points ? '.' : ',';
-    return csv->separator == ',' && !commas ? '.' : '\0';
+    for (size_t i = 0; i < csv->row.count && i < csv->header.count; i++) {
+        double unused;
+        bool point = sheet_number(field_at(&csv->row, i), '.', &unused);
+        if (point != sheet_number(field_at(&csv->row, i), ',', &unused) &&
+            csv->format->is_figure(column_name(csv, (int)i)))
+            return point ? '.' : ',';
+    }
+    return '\0';
 }
 
 static void take_header(Csv *csv)
@@ -207,13 +190,18 @@ static void take_header(Csv *csv)
     csv->header = csv->row;
     csv->row = spare;
     csv->header_line = csv->line;
-    csv->decimal = find_decimal(csv);
-    csv->version = csv_column(csv, "format_version");
+    size_t at = csv->at, next_line = csv->next_line;
+    char mark = '\0';
+    for (int rows = 0; !mark && rows < SAMPLE_ROWS && read_row(csv); rows++)
+        mark = decimal_of_row(csv);
+    csv->decimal = mark || csv->separator != ',' ? mark : '.';
+    csv->at = at, csv->line = csv->header_line, csv->next_line = next_line, csv->failed = false;
+    csv->version = csv_column(csv, csv->format->version_column);
 }
 
-void csv_open(Csv *csv, Text *text, const char *name)
+void csv_open(Csv *csv, const CsvFormat *format, Text *text, const char *name)
 {
-    *csv = (Csv){.name = name, .text = *text, .version = CSV_ABSENT, .line = 1};
+    *csv = (Csv){format, name, .text = *text, .version = CSV_ABSENT, .line = 1};
     *text = (Text){0};
     csv->failed = !unicode_decode(&csv->text, &csv->error);
     if (csv->failed)
@@ -233,13 +221,13 @@ void csv_open(Csv *csv, Text *text, const char *name)
         take_header(csv);
 }
 
-void csv_open_file(Csv *csv, const char *path)
+void csv_open_file(Csv *csv, const CsvFormat *format, const char *path)
 {
-    *csv = (Csv){.name = path};
+    *csv = (Csv){format, .name = path};
     Text text = {0};
     csv->failed = !input_read(path, CSV_LIMIT_MB, &text, &csv->error);
     if (!csv->failed)
-        csv_open(csv, &text, strcmp(path, "-") == 0 ? "standard input" : path);
+        csv_open(csv, format, &text, strcmp(path, "-") == 0 ? "standard input" : path);
     text_free(&text);
 }
 
@@ -278,16 +266,11 @@ int csv_need(Csv *csv, const char *name)
     return column;
 }
 
-static const char *column_name(const Csv *csv, int column)
-{
-    return field_at(&csv->header, (size_t)column);
-}
-
 /* Files that were joined with cat have a header each. */
 static bool skip_header(Csv *csv)
 {
     const Text *row = &csv->row.bytes, *header = &csv->header.bytes;
-    if (!is_header(&csv->row))
+    if (!is_header(csv))
         return false;
     csv->part++;
     if (row->size != header->size || memcmp(row->bytes, header->bytes, row->size) != 0)
@@ -307,9 +290,9 @@ bool csv_next(Csv *csv)
             csv_fail(csv, "the row has %zu fields, and the header %zu", row->count,
                      csv->header.count);
     double version = csv_whole(csv, csv->version, 1, 1e9);
-    if (version > strtod(CSV_VERSION, NULL))
-        csv_fail(csv, "format_version is %.0f, and this tilesim reads version %s; use a newer one",
-                 version, CSV_VERSION);
+    if (version > strtod(csv->format->version, NULL))
+        csv_fail(csv, "%s is %.0f, and this tilesim reads version %s; use a newer one",
+                 csv->format->version_column, version, csv->format->version);
     return !csv->failed;
 }
 

@@ -1,13 +1,10 @@
-/* Reads one of our CSV files, also after a spreadsheet has saved it: in UTF-8, UTF-16 or
+/* Reads a CSV file, also after a spreadsheet has saved it: in UTF-8, UTF-16 or
  * Windows-1252, with any line end, separator and decimal mark, a title above the header, blank
  * rows, and columns added, moved or in capitals. Files that were joined keep their own headers. */
 #pragma once
 
 #include "engine/error.h"
 #include "sim/base/text.h"
-
-/* The last column of every CSV. A change that is more than a new column needs a new number. */
-#define CSV_VERSION "1"
 
 enum { CSV_LIMIT_MB = 2048, CSV_LINE_LIMIT = 1 << 20, CSV_TITLE_LINES = 100 };
 
@@ -19,8 +16,16 @@ typedef struct {
     size_t *start, count, room;
 } CsvRow;
 
+/* What the reader must know of a family of files. */
+typedef struct {
+    const char *const *header; /* a line with two of these names is a header; ends with NULL */
+    bool (*is_figure)(const char *column); /* such columns show the file's decimal mark */
+    const char *version_column, *version;  /* a row of a later version is refused */
+} CsvFormat;
+
 /* The first fault stays in `error`, and csv_next is false from then on. */
 typedef struct {
+    const CsvFormat *format;
     const char *name;
     Text text;
     size_t at, next_line;
@@ -36,8 +41,8 @@ typedef struct {
 } Csv;
 
 /* Takes over `text`, and finds the header. `name` is for messages. Call csv_close either way. */
-void csv_open(Csv *csv, Text *text, const char *name);
-void csv_open_file(Csv *csv, const char *path);
+void csv_open(Csv *csv, const CsvFormat *format, Text *text, const char *name);
+void csv_open_file(Csv *csv, const CsvFormat *format, const char *path);
 
 /* False, with the message, if anything has failed. */
 bool csv_close(Csv *csv, Error *error);
@@ -51,7 +56,7 @@ bool csv_same_name(const char *field, const char *name);
 int csv_column(Csv *csv, const char *name);
 int csv_need(Csv *csv, const char *name);
 
-/* Moves to the next row that holds anything. Fails on a format_version that is not ours. */
+/* Moves to the next row that holds anything. */
 bool csv_next(Csv *csv);
 
 /* The text that text_add_csv was given. It lasts until csv_next. */

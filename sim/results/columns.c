@@ -4,6 +4,22 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+/* The means and the ends of intervals. Columns that a user has added may be written in any way. */
+static bool is_figure(const char *column)
+{
+    for (; *column; column++)
+        if (!strcasecmp(column, "mean") || !strcasecmp(column, "low") ||
+            !strcasecmp(column, "high"))
+            return true;
+    return false;
+}
+
+const CsvFormat columns_format = {
+    (const char *const[]){"game", "rules", "width", "suite", "task", NULL}, is_figure,
+    "format_version", CSV_VERSION};
 
 bool row_field(Row *row, const char *name)
 {

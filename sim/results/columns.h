@@ -6,6 +6,12 @@
 #include "sim/base/index.h"
 #include "sim/stats/estimate.h"
 
+/* The last column of every CSV. A change that is more than a new column needs a new number. */
+#define CSV_VERSION "1"
+
+/* What all of tilesim's CSV files have in common, for csv_open. */
+extern const CsvFormat columns_format;
+
 /* Writes either the names of columns or their values, so that one piece of code makes both. */
 typedef struct {
     Text *text;

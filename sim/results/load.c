@@ -41,7 +41,7 @@ static bool read_csv_beside(Results *results, const char *path, const char *suff
     if (!beside)
         return true;
     Csv csv;
-    csv_open_file(&csv, beside);
+    csv_open_file(&csv, &columns_format, beside);
     reader(results, &csv);
     bool ok = csv_close(&csv, error);
     free(beside);
@@ -78,7 +78,7 @@ static void read_suite_costs(Results *results, const char *path)
 bool results_load(Results *results, const char *path, Error *error)
 {
     Csv csv;
-    csv_open_file(&csv, path);
+    csv_open_file(&csv, &columns_format, path);
     if (suite_csv_recognise(&csv)) {
         suite_csv_read(results, &csv);
         if (!csv.failed)

@@ -134,7 +134,7 @@ static bool take_costs(Results *results, RunFile *run)
     if (!run->columns.size)
         add_released_columns(&run->columns, results);
     text_printf(&run->columns, ",ns_per_move\n%s", text_string(&run->keys));
-    csv_open(&csv, &run->columns, "");
+    csv_open(&csv, &columns_format, &run->columns, "");
     KeyReader keys = key_find_columns(&csv);
     int column = csv_need(&csv, "ns_per_move");
     double *cost = memory_new(results->count, sizeof *cost);

@@ -1,12 +1,9 @@
 #include "sim/results/variants.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/memory.h"
-
-/* Rows make a grid when they have this share of the combinations of their swept values. A sweep
- * may fall short of all, since it skips rules that cannot exist. */
-#define GRID_SHARE 0.8
 
 static uint32_t bit_of(int rule)
 {
@@ -130,37 +127,50 @@ static void by_flags(const Summary *row, int *marks)
                                                 : 0;
 }
 
-static bool is_new(Index *seen, const void *key, size_t size)
+/* A row's variant, size and swept values, with zeros for the other rules. */
+typedef struct {
+    int variant, value[MAX_RULES];
+} GridPoint;
+
+typedef struct {
+    int variant, rule, value;
+} GridLevel;
+
+static GridPoint point_of(const Summary *row)
 {
-    size_t known = seen->count;
-    return index_add(seen, key, size) == known;
+    GridPoint point = {(int)row->key.variant, {0}};
+    for (int rule = 0; rule < MAX_RULES; rule++)
+        point.value[rule] = row->swept & bit_of(rule) ? row->key.rules.value[rule] : 0;
+    return point;
 }
 
+/* Whether each variant has, at each size, every combination of its swept values that fits. */
 static bool are_grids(const Results *results)
 {
-    struct {
-        double rule_sets, levels[MAX_RULES];
-    } *count = memory_new(results->variant_count, sizeof *count);
-    Index seen = {0};
-    for (const Summary *row = results->row; row < results->row + results->count; row++) {
-        const int *value = row->key.rules.value;
-        count[row->key.variant].rule_sets += is_new(&seen, &row->key, offsetof(Key, strategy));
-        for (int rule = 0; rule < MAX_RULES; rule++) {
-            int level[] = {(int)row->key.variant, rule, value[rule], rule ? 0 : value[RULE_HEIGHT]};
+    Index points = {0}, levels = {0};
+    const Summary *end = results->row + results->count;
+    for (const Summary *row = results->row; row < end; row++) {
+        GridPoint point = point_of(row);
+        index_add(&points, &point, sizeof point);
+        for (int rule = RULE_SYMBOLS; rule < MAX_RULES; rule++)
             if (row->swept >> rule & 1)
-                count[row->key.variant].levels[rule] += is_new(&seen, level, sizeof level);
+                index_add(&levels, &(GridLevel){point.variant, rule, point.value[rule]},
+                          sizeof(GridLevel));
+    }
+    bool whole = true;
+    for (const Summary *row = results->row; whole && row < end; row++)
+        for (size_t i = 0; whole && i < levels.count; i++) {
+            GridPoint beside = point_of(row);
+            GridLevel level;
+            memcpy(&level, index_key(&levels, i), sizeof level);
+            beside.value[level.rule] = level.value;
+            whole = level.variant != beside.variant ||
+                    level.value > results->game->largest(row->key.rules.value, level.rule) ||
+                    index_find(&points, &beside, sizeof beside) != INDEX_NONE;
         }
-    }
-    bool grids = true;
-    for (size_t i = 0; i < results->variant_count; i++) {
-        double cells = 1;
-        for (int rule = 0; rule < MAX_RULES; rule++)
-            cells *= count[i].levels[rule] > 0 ? count[i].levels[rule] : 1;
-        grids &= count[i].rule_sets >= GRID_SHARE * cells;
-    }
-    free(count);
-    index_free(&seen);
-    return grids;
+    index_free(&points);
+    index_free(&levels);
+    return whole;
 }
 
 /* Joined sweeps that together make a grid are one sweep. Others are told apart by their headers or,
@@ -168,14 +178,10 @@ static bool are_grids(const Results *results)
 void variants_find(Results *results)
 {
     divide(results, NULL);
-    if (results->ranked || are_grids(results))
+    bool joined = results->row->part != results->row[results->count - 1].part;
+    if (results->ranked || (results->command && !joined) || are_grids(results))
         return;
-    if (results->row->part != results->row[results->count - 1].part) {
-        divide(results, by_part);
-        divide(results, by_flags);
-    } else if (!results->command) {
-        divide(results, by_being_preset);
-        if (!are_grids(results))
-            divide(results, NULL);
-    }
+    divide(results, joined ? by_part : by_being_preset);
+    if (joined || !are_grids(results))
+        divide(results, joined ? by_flags : NULL);
 }

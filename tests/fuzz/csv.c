@@ -19,7 +19,7 @@ static void open_next(Csv *csv, Input *input)
     Text text = {0};
     text_add_bytes(&text, input->at, (size_t)((mark ? mark : input->end) - input->at));
     input->at = mark ? mark + 3 : input->end;
-    csv_open(csv, &text, "fuzz");
+    csv_open(csv, &columns_format, &text, "fuzz");
 }
 
 static bool close_checked(Csv *csv)

@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Csv csv;
     Error error;
     text_add(&text, summary);
-    csv_open(&csv, &text, "summary");
+    csv_open(&csv, &columns_format, &text, "summary");
     summary_read(&results, &csv);
     if (!csv_close(&csv, &error))
         abort();
