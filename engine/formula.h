@@ -1,5 +1,5 @@
 /* Arithmetic formulas, such as `min(5, ceil(n/2))`. They mean what they mean in JavaScript, and
- * give the same bits on every processor. docs/formulas.md has the language. */
+ * give the same bits on every processor. docs/rules.md has the language. */
 #pragma once
 
 #include "engine/error.h"
@@ -25,14 +25,26 @@ Formula *formula_parse(const char *text, const FormulaName *names, Error *error)
 const char *formula_text(const Formula *formula);
 
 bool formula_uses_argument(const Formula *formula);
+bool formula_uses(const Formula *formula, int constant);
+bool formula_has_array(const Formula *formula);
 
-/* True and false give 1 and 0. */
+/* True and false give 1 and 0. An index that its array lacks gives NaN. */
 double formula_value(const Formula *formula, const int *constants, double argument);
+
+typedef struct {
+    double index;
+    bool boolean; /* the index is true or false, which JavaScript does not take for a number */
+    int length;   /* of the array */
+} FormulaMiss;
+
+/* Whether JavaScript, in working out the value, would look up an index that an array lacks. */
+bool formula_misses(const Formula *formula, const int *constants, double argument,
+                    FormulaMiss *miss);
 
 /* The numbers from `low` to `high`. Both are NaN when nothing is known. */
 typedef struct {
     double low, high;
 } Bounds;
 
-/* Bounds that hold for every argument within the given ones. They need not be tight. */
+/* Bounds that hold for every whole argument within the given ones. They need not be tight. */
 Bounds formula_bounds(const Formula *formula, const int *constants, Bounds argument);

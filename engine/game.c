@@ -28,6 +28,15 @@ bool rules_equal(const Rules *a, const Rules *b)
            memcmp(a->value, b->value, sizeof a->value) == 0;
 }
 
+GameMeasure rules_measure(const Rules *rules, Measure measure)
+{
+    GameMeasure row = rules->game->measure[measure];
+    if (!rules_have_stages(rules))
+        return measure == MEASURE_STAGES ? (GameMeasure){0} : row;
+    row.lifetime |= measure != MEASURE_SCORE && measure != MEASURE_LEFT;
+    return row;
+}
+
 const Preset *game_preset(const Game *game, const char *name)
 {
     for (const Preset *preset = game->presets; preset->name; preset++)

@@ -10,7 +10,7 @@
 enum { MAX_SIDE = 64, MAX_CELLS = MAX_SIDE * MAX_SIDE, MAX_SYMBOLS = 26, EMPTY = -1 };
 
 /* Every game's parameters start with width, height and symbols; its own follow from RULE_OWN. */
-enum { RULE_WIDTH, RULE_HEIGHT, RULE_SYMBOLS, RULE_OWN, MAX_RULES = 16 };
+enum { RULE_WIDTH, RULE_HEIGHT, RULE_SYMBOLS, RULE_OWN, MAX_RULES = 24 };
 
 /* The value of a parameter that is to follow its formula. */
 enum { RULE_UNSET = -1 };
@@ -43,13 +43,19 @@ typedef struct {
     const RuleFormulas *formulas; /* NULL for none; their rules have the values of turn 0 */
 } Rules;
 
-/* The figures of a finished game: its turns (each may hold several moves), its score, the cells
- * left occupied, and its moves. Shard and resume files store these numbers. */
-typedef enum { MEASURE_TURNS, MEASURE_SCORE, MEASURE_LEFT, MEASURE_MOVES, MEASURES } Measure;
+/* The figures of a finished game. Stored files hold these numbers, so a new one goes last. */
+typedef enum {
+    MEASURE_TURNS, /* each may hold several moves */
+    MEASURE_SCORE,
+    MEASURE_LEFT, /* occupied cells */
+    MEASURE_MOVES,
+    MEASURE_STAGES, /* boards dealt, the last one included */
+    MEASURES
+} Measure;
 
-/* What a measure means in one game. */
+/* What a measure means in one game, or under one set of rules. */
 typedef struct {
-    const char *title; /* of its charts */
+    const char *title; /* of its charts; NULL if there is no such measure */
     int better;        /* 1: players want more of it; -1: less; 0: it is not their aim */
     bool lifetime;     /* it counts up to a death, so the turn cap censors it */
     bool may_be_negative;
@@ -58,19 +64,24 @@ typedef struct {
 struct Game {
     const char *name, *about;
     const Param *params;
-    const Preset *presets; /* the first is the default; ends with a row that has no name */
-    const char *baselines; /* the default of --strategy, weakest first */
-    const char *ladder;    /* the built-in strategies, weakest first */
-    GameMeasure measure[MEASURES];
-    Measure skill;      /* tells strong players from weak ones */
-    Measure difficulty; /* tells hard rules from easy ones */
+    const Preset *presets;         /* the first is the default; ends with a row that has no name */
+    const char *baselines;         /* the default of --strategy, weakest first */
+    const char *ladder;            /* the built-in strategies, weakest first */
+    GameMeasure measure[MEASURES]; /* see rules_measure */
+    Measure skill;      /* tells strong players from weak ones; the default of --metric */
+    Measure difficulty; /* see rules_difficulty */
     const char *win;    /* the word for a game that ends in END_CLEARED; NULL if none can */
     /* True: symbols arrive during play, the first of them as the opening. False: the first
      * position holds them all. */
     bool spawns;
+    /* True: the first position holds all the symbols of a board, and play only removes them.
+     * False: they arrive in rounds, the first of which is the opening, until there is no room. */
+    bool starts_full;
     bool moves_have_target; /* a move names two cells, not one */
     /* Whether a move needs a path through empty cells. NULL: never. */
     bool (*moves_walk)(const Rules *rules);
+    /* Whether a board that has ended may be followed by a new one. NULL: never. */
+    bool (*has_stages)(const Rules *rules);
     /* Gives unset values their defaults, then says whether such a game can exist. */
     bool (*complete)(int *value, Error *error);
     /* The greatest value of a numeric rule that fits the grid; Param.max holds too. */
@@ -104,4 +115,36 @@ const Preset *game_preset(const Game *game, const char *name);
 static inline int rules_cells(const Rules *rules)
 {
     return rules->value[RULE_WIDTH] * rules->value[RULE_HEIGHT];
+}
+
+static inline bool rules_have_stages(const Rules *rules)
+{
+    return rules->game->has_stages && rules->game->has_stages(rules);
+}
+
+/* Whether chance acts after the first deal, so that the same moves can lead to different games. */
+static inline bool rules_have_chance(const Rules *rules)
+{
+    return !rules->game->starts_full || rules_have_stages(rules);
+}
+
+/* The game's row for the measure, as these rules change it: stages are counted only where there are
+ * some, and they make a game's length a lifetime. */
+GameMeasure rules_measure(const Rules *rules, Measure measure);
+
+static inline bool rules_have_measure(const Rules *rules, Measure measure)
+{
+    return rules_measure(rules, measure).title != NULL;
+}
+
+/* Whether a game ends in a death that players put off, so that only the cap bounds its length. */
+static inline bool rules_are_survived(const Rules *rules)
+{
+    return rules_measure(rules, MEASURE_TURNS).lifetime;
+}
+
+/* The measure that tells hard rules from easy ones. */
+static inline Measure rules_difficulty(const Rules *rules)
+{
+    return rules_have_stages(rules) ? MEASURE_STAGES : rules->game->difficulty;
 }

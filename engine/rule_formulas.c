@@ -5,50 +5,65 @@
 #include <string.h>
 
 /* What the names of a formula stand for: the rules' values, then these. */
-enum { SHORTER_SIDE = MAX_RULES, ALL_CELLS, CONSTANTS };
+enum { SHORTER_SIDE = MAX_RULES, ALL_CELLS, SECOND_ARGUMENT, CONSTANTS };
 
 typedef struct {
     int value[CONSTANTS];
 } RuleConstants;
 
-static RuleConstants constants_of(const Rules *rules)
+static RuleConstants constants_of(const Rules *rules, bool second)
 {
     RuleConstants constants;
     int width = rules->value[RULE_WIDTH], height = rules->value[RULE_HEIGHT];
     memcpy(constants.value, rules->value, sizeof rules->value);
     constants.value[SHORTER_SIDE] = width < height ? width : height;
     constants.value[ALL_CELLS] = width * height;
+    constants.value[SECOND_ARGUMENT] = second;
     return constants;
+}
+
+static double value_with(const Rules *rules, int rule, double argument, bool second)
+{
+    RuleConstants constants = constants_of(rules, second);
+    return formula_value(rules->formulas->of[rule], constants.value, argument);
 }
 
 double rules_formula_value(const Rules *rules, int rule, double argument)
 {
-    RuleConstants constants = constants_of(rules);
-    return formula_value(rules->formulas->of[rule], constants.value, argument);
+    return value_with(rules, rule, argument, false);
 }
 
-/* The only rule with choices that takes a formula is the scoring. */
-static bool is_score_formula(const Rules *rules, int rule)
+bool rules_formula_varies(const Rules *rules, int rule)
 {
-    return rules_formula(rules, rule) && rules->game->params[rule].choices;
+    const Formula *formula = rules_formula(rules, rule);
+    return formula && (formula_uses_argument(formula) || formula_uses(formula, SECOND_ARGUMENT));
+}
+
+/* For a rule with choices. */
+static bool has_formula_for(const Rules *rules, int rule, FormulaUse use)
+{
+    return rules_formula(rules, rule) && rules->game->params[rule].choices &&
+           rules->game->params[rule].use == use;
 }
 
 static bool follows_turn(const Rules *rules, int rule)
 {
     const Formula *formula = rules_formula(rules, rule);
-    return formula && !is_score_formula(rules, rule) && formula_uses_argument(formula);
+    return formula && !rules->game->params[rule].choices && formula_uses_argument(formula);
 }
 
 Formula *rule_formula_parse(const Game *game, int rule, const char *text, Error *error)
 {
     enum { LONGEST_NAME = 31 };
     const Param *params = game->params;
-    FormulaName names[MAX_RULES + 6] = {
+    FormulaName names[MAX_RULES + 7] = {
         {"n", SHORTER_SIDE}, {"w", RULE_WIDTH}, {"h", RULE_HEIGHT}, {"cells", ALL_CELLS}};
     FormulaName *next = &names[4];
     char spelled[MAX_RULES][LONGEST_NAME + 1] = {0};
     if (params[rule].argument)
         *next++ = (FormulaName){params[rule].argument, FORMULA_ARGUMENT};
+    if (params[rule].second_argument)
+        *next++ = (FormulaName){params[rule].second_argument, SECOND_ARGUMENT};
     for (int other = 0; params[other].name && (other < rule || params[rule].choices); other++) {
         const char *name = params[other].name;
         for (int i = 0; name[i] && i < LONGEST_NAME; i++)
@@ -78,7 +93,8 @@ static IntRange range_of(const Rules *rules, int rule)
 {
     const Param *param = &rules->game->params[rule];
     int fitting = rules->game->largest ? rules->game->largest(rules->value, rule) : INT_MAX;
-    return (IntRange){(int)param->min, fitting < param->max ? fitting : (int)param->max};
+    int least = param->may_give_none && follows_turn(rules, rule) ? 0 : (int)param->min;
+    return (IntRange){least, fitting < param->max ? fitting : (int)param->max};
 }
 
 static bool is_whole_within(double value, IntRange range)
@@ -86,41 +102,110 @@ static bool is_whole_within(double value, IntRange range)
     return value >= range.least && value <= range.most && value == floor(value);
 }
 
-static bool refuse(const Rules *rules, int rule, double value, int argument, IntRange range,
-                   Error *error)
+/* One evaluation of a rule's formula. */
+typedef struct {
+    int rule;
+    double argument;
+    bool second;
+} FormulaCall;
+
+static void append_call(Error *error, const Rules *rules, FormulaCall call)
 {
-    const Param *param = &rules->game->params[rule];
-    const Formula *formula = rules->formulas->of[rule];
+    const Param *param = &rules->game->params[call.rule];
+    const Formula *formula = rules->formulas->of[call.rule];
+    if (formula_uses_argument(formula))
+        error_append(error, " for %s = %.0f", param->argument, call.argument);
+    if (formula_uses(formula, SECOND_ARGUMENT))
+        error_append(error, " with %s = %d", param->second_argument, call.second);
+    error_append(error, " on a %dx%d grid", rules->value[RULE_WIDTH], rules->value[RULE_HEIGHT]);
+}
+
+static void start_refusal(Error *error, const Rules *rules, int rule)
+{
+    error_format(error, "--%s '%.200s' ", rules->game->params[rule].name,
+                 formula_text(rules->formulas->of[rule]));
+}
+
+static bool check_index(const Rules *rules, FormulaCall call, Error *error)
+{
+    RuleConstants constants = constants_of(rules, call.second);
+    FormulaMiss miss;
+    if (!formula_misses(rules->formulas->of[call.rule], constants.value, call.argument, &miss))
+        return true;
+    start_refusal(error, rules, call.rule);
+    if (miss.boolean)
+        error_append(error, "has no item [%s]", miss.index != 0 ? "true" : "false");
+    else
+        error_append(error, "has no item [%.10g]", isnan(miss.index) ? NAN : miss.index);
+    append_call(error, rules, call);
+    error_append(error, "; the array's indices are 0..%d", miss.length - 1);
+    return false;
+}
+
+static bool check_value(const Rules *rules, FormulaCall call, double value, IntRange range,
+                        Error *error)
+{
+    if (!check_index(rules, call, error))
+        return false;
+    if (is_whole_within(value, range))
+        return true;
     /* 15 digits would show 3.0000000000000004 as 3. */
     int digits = fabs(value - round(value)) < 1e-6 ? 17 : 7;
-    error_format(error, "--%s '%.200s' gives ", param->name, formula_text(formula));
-    error_append(error, "%.*g", digits, isnan(value) ? NAN : value);
-    if (formula_uses_argument(formula))
-        error_append(error, " for %s = %d", param->argument, argument);
-    error_append(error, " on a %dx%d grid, which is not a whole number in %d..%d",
-                 rules->value[RULE_WIDTH], rules->value[RULE_HEIGHT], range.least, range.most);
+    start_refusal(error, rules, call.rule);
+    error_append(error, "gives %.*g", digits, isnan(value) ? NAN : value);
+    append_call(error, rules, call);
+    error_append(error, ", which is not a whole number in %d..%d", range.least, range.most);
     if (value > range.least && value < range.most)
         error_append(error, "; use floor, ceil or round");
-    else if (param->choices && !isnan(value))
-        error_append(error, "; use %s", value < 0 ? "max(0, ...)" : "min(1e9, ...)");
+    else if (rules->game->params[call.rule].choices && value < 0)
+        error_append(error, "; use max(%d, ...)", range.least);
+    else if (rules->game->params[call.rule].choices && value > 0)
+        error_append(error, "; use min(1e9, ...)");
     return false;
+}
+
+/* The clock has no last value, so this tries each of the first and then ever fewer. */
+static bool check_indices_in_time(const Rules *rules, int rule, Error *error)
+{
+    const Formula *formula = rules->formulas->of[rule];
+    if (!formula_has_array(formula) || !formula_uses_argument(formula))
+        return true;
+    for (int64_t at = rules->game->params[rule].first_argument; at <= UINT32_MAX; at += 1 + at / 64)
+        if (!check_index(rules, (FormulaCall){rule, (double)at, false}, error)) {
+            error_append(error, ", so limit the index with min");
+            return false;
+        }
+    return true;
+}
+
+static bool evaluate_number(Rules *rules, int rule, Error *error)
+{
+    Rules with_defaults = *rules; /* of the earlier rules, which the formula may use */
+    rules->game->complete(with_defaults.value, error);
+    FormulaCall call = {rule, rules->game->params[rule].first_argument, false};
+    IntRange range = range_of(rules, rule);
+    double value = rules_formula_value(&with_defaults, rule, call.argument);
+    if (range.least < rules->game->params[rule].min && !(value >= 1))
+        value = 0;
+    if (!check_value(&with_defaults, call, value, range, error))
+        return false;
+    rules->value[rule] = (int)value;
+    return check_indices_in_time(&with_defaults, rule, error);
 }
 
 bool rules_evaluate(Rules *rules, Error *error)
 {
     for (int rule = RULE_SYMBOLS; rules->game->params[rule].name; rule++) {
         const Param *param = &rules->game->params[rule];
-        if (is_score_formula(rules, rule)) {
-            rules->value[rule] = formula_choice(param);
+        if (!param->choices) {
+            if (rules_formula(rules, rule) && !evaluate_number(rules, rule, error))
+                return false;
         } else if (rules_formula(rules, rule)) {
-            Rules with_defaults = *rules; /* of the earlier rules, which the formula may use */
-            rules->game->complete(with_defaults.value, error);
-            double value = rules_formula_value(&with_defaults, rule, 0);
-            if (!is_whole_within(value, range_of(rules, rule)))
-                return refuse(rules, rule, value, 0, range_of(rules, rule), error);
-            rules->value[rule] = (int)value;
-        } else if (param->choices && param->argument &&
-                   rules->value[rule] == formula_choice(param)) {
+            rules->value[rule] = formula_choice(param);
+        } else if (param->argument && rules->value[rule] == formula_choice(param)) {
+            if (param->use != USE_CLEAR_POINTS)
+                return FAIL(error, "--%s takes the formula itself, such as '100*%s'", param->name,
+                            param->argument);
             return FAIL(error, "--%s takes the formula itself, such as 'm*(m-1)' for m cells",
                         param->name);
         }
@@ -128,20 +213,45 @@ bool rules_evaluate(Rules *rules, Error *error)
     return true;
 }
 
-bool rules_check_points(const Rules *rules, Error *error)
+static bool check_points(const Rules *rules, int rule, IntRange arguments, int least, Error *error)
 {
-    const IntRange range = {0, MAX_POINTS};
-    for (int rule = 0; rules->formulas && rule < MAX_RULES; rule++) {
-        if (!is_score_formula(rules, rule))
-            continue;
-        IntRange sizes = rules->game->clear_sizes(rules);
-        for (int count = sizes.least; count <= sizes.most; count++) {
-            double points = rules_formula_value(rules, rule, count);
-            if (!is_whole_within(points, range))
-                return refuse(rules, rule, points, count, range, error);
-        }
+    RuleConstants constants = constants_of(rules, false);
+    const Formula *formula = rules->formulas->of[rule];
+    for (int second = 0; second <= formula_uses(formula, SECOND_ARGUMENT); second++) {
+        constants.value[SECOND_ARGUMENT] = second;
+        for (int at = arguments.least; at <= arguments.most; at++)
+            if (!check_value(rules, (FormulaCall){rule, at, second},
+                             formula_value(formula, constants.value, at),
+                             (IntRange){least, MAX_POINTS}, error))
+                return false;
     }
     return true;
+}
+
+static bool check_target(const Rules *rules, int rule, Error *error)
+{
+    FormulaCall call = {rule, rules->game->params[rule].first_argument, false};
+    if (!check_index(rules, call, error) || !check_indices_in_time(rules, rule, error))
+        return false;
+    if (!isnan(rules_formula_value(rules, rule, call.argument)))
+        return true;
+    start_refusal(error, rules, rule);
+    error_append(error, "gives no number");
+    append_call(error, rules, call);
+    return false;
+}
+
+bool rules_check_points(const Rules *rules, Error *error)
+{
+    bool ok = true;
+    for (int rule = 0; ok && rules->formulas && rule < MAX_RULES; rule++)
+        if (has_formula_for(rules, rule, USE_CLEAR_POINTS))
+            ok = check_points(rules, rule, rules->game->clear_sizes(rules), 0, error);
+        else if (has_formula_for(rules, rule, USE_END_POINTS))
+            ok = check_points(rules, rule, (IntRange){0, rules_cells(rules)}, -MAX_POINTS, error);
+        else if (has_formula_for(rules, rule, USE_TARGET))
+            ok = check_target(rules, rule, error);
+    return ok;
 }
 
 /* NaN gives the least. */
@@ -170,16 +280,24 @@ static IntRange values_during(const Rules *rules, int rule, Bounds turns)
 {
     if (!follows_turn(rules, rule))
         return (IntRange){rules->value[rule], rules->value[rule]};
-    RuleConstants constants = constants_of(rules);
+    RuleConstants constants = constants_of(rules, false);
     Bounds bounds = formula_bounds(rules->formulas->of[rule], constants.value, turns);
     IntRange range = range_of(rules, rule);
     return isnan(bounds.low) ? range
                              : (IntRange){clamp(bounds.low, range), clamp(bounds.high, range)};
 }
 
+Bounds rules_formula_bounds(const Rules *rules, int rule)
+{
+    RuleConstants constants = constants_of(rules, false);
+    Bounds always = {rules->game->params[rule].first_argument, UINT32_MAX};
+    return formula_bounds(rules->formulas->of[rule], constants.value, always);
+}
+
 int rules_most(const Rules *rules, int rule)
 {
-    return values_during(rules, rule, (Bounds){0, UINT32_MAX}).most;
+    Bounds always = {rules->game->params[rule].first_argument, UINT32_MAX};
+    return values_during(rules, rule, always).most;
 }
 
 static bool is_steady_from(const Rules *rules, uint32_t turn)
@@ -205,20 +323,38 @@ uint32_t rules_steady_turn(const Rules *rules)
     return high;
 }
 
+int rules_formula_points_with(const Rules *rules, int rule, int count, bool second)
+{
+    return clamp(value_with(rules, rule, count, second), (IntRange){0, MAX_POINTS});
+}
+
 int rules_formula_points(const Rules *rules, int rule, int count)
 {
-    return clamp(rules_formula_value(rules, rule, count), (IntRange){0, MAX_POINTS});
+    return rules_formula_points_with(rules, rule, count, false);
 }
 
 double rules_most_points_per_cell(const Rules *rules)
 {
     double most = 0;
     for (int rule = 0; rules->formulas && rule < MAX_RULES; rule++) {
-        if (!is_score_formula(rules, rule))
+        if (!has_formula_for(rules, rule, USE_CLEAR_POINTS))
             continue;
         IntRange sizes = rules->game->clear_sizes(rules);
-        for (int count = sizes.least; count <= sizes.most; count++)
-            most = fmax(most, (double)rules_formula_points(rules, rule, count) / count);
+        int seconds = formula_uses(rules->formulas->of[rule], SECOND_ARGUMENT);
+        for (int second = 0; second <= seconds; second++)
+            for (int count = sizes.least; count <= sizes.most; count++)
+                most =
+                    fmax(most, 1.0 * rules_formula_points_with(rules, rule, count, second) / count);
     }
+    return most;
+}
+
+double rules_most_end_points(const Rules *rules)
+{
+    double most = 0;
+    for (int rule = 0; rules->formulas && rule < MAX_RULES; rule++)
+        if (has_formula_for(rules, rule, USE_END_POINTS))
+            for (int left = 0; left <= rules_cells(rules); left++)
+                most = fmax(most, fabs(rules_formula_value(rules, rule, left)));
     return most;
 }

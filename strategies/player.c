@@ -33,6 +33,13 @@ bool combination_check(const Combination *combination, uint64_t *hash, Error *er
     return !setup.strategy->check || setup.strategy->check(&setup, hash, error);
 }
 
+bool combination_uses_chance(const Combination *combination)
+{
+    const StrategySpec *spec = combination->spec;
+    return rules_have_chance(&combination->rules) || spec->noise > 0 ||
+           !spec->strategy->deterministic;
+}
+
 static bool allocate(Player *player, Error *error)
 {
     const Engine *engine = player->engine;
@@ -147,7 +154,7 @@ Outcome player_play_game(Player *player, uint64_t seed, uint64_t index, const in
     if (strategy_halted(&player->context))
         outcome.end = END_NONE;
     else if (!fair)
-        outcome.end = END_FORFEIT;
+        outcome = player->engine->forfeit(player->position);
     return outcome;
 }
 

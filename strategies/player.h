@@ -27,6 +27,9 @@ typedef struct {
 /* Runs the strategy's check. *hash is 0, or that of the file that its play depends on. */
 bool combination_check(const Combination *combination, uint64_t *hash, Error *error);
 
+/* False only where all games from one given board are the same. */
+bool combination_uses_chance(const Combination *combination);
+
 typedef struct {
     Combination combination;
     Setup setup;

@@ -125,9 +125,60 @@ static bool is_number(const Term *term)
     return term->operation != OP_BOOLEAN && term->operation != OP_NOT && term->operation < OP_LESS;
 }
 
+/* Whether the term is surely a whole number where it is finite, given the same of earlier terms. */
+static bool is_whole(const Term *term, const bool *whole)
+{
+    bool a = whole[term->operand[0]], b = whole[term->operand[1]];
+    switch ((Operation)term->operation) {
+    case OP_NUMBER:
+        return term->number == floor(term->number);
+    case OP_CONSTANT:
+    case OP_ARGUMENT:
+    case OP_FLOOR:
+    case OP_CEIL:
+    case OP_ROUND:
+    case OP_TRUNC:
+    case OP_BIT_NOT:
+    case OP_BIT_AND:
+    case OP_BIT_OR:
+    case OP_SHIFT_LEFT:
+    case OP_SHIFT_RIGHT:
+    case OP_NO_ITEM:
+        return true;
+    case OP_PLUS:
+    case OP_NEGATE:
+    case OP_ABS:
+    case OP_ADD:
+    case OP_SUBTRACT:
+    case OP_MULTIPLY:
+    case OP_REMAINDER:
+    case OP_MIN:
+    case OP_MAX:
+        return a && b;
+    case OP_CONDITIONAL:
+    case OP_ITEM:
+        return b && whole[term->operand[2]];
+    default:
+        return false;
+    }
+}
+
+/* Joins the items that the index can pick, from this link of the chain on. */
+static Bounds of_items(const Formula *formula, const Term *term, const Bounds *bounds, bool whole)
+{
+    Bounds index = bounds[term->operand[0]], all = {INFINITY, -INFINITY};
+    if (!whole || !(index.low >= term->number))
+        return unknown;
+    for (; term->operation == OP_ITEM; term = &formula->term[term->operand[2]])
+        if (index.low <= term->number && term->number <= index.high)
+            all = join(all, bounds[term->operand[1]]);
+    return index.high < term->number ? all : unknown;
+}
+
 Bounds formula_bounds(const Formula *formula, const int *constants, Bounds argument)
 {
     Bounds bounds[FORMULA_MAX_LENGTH] = {{0}};
+    bool whole[FORMULA_MAX_LENGTH] = {0};
     for (int at = 0; at <= formula->root; at++) {
         const Term *term = &formula->term[at];
         Operation operation = term->operation;
@@ -136,7 +187,13 @@ Bounds formula_bounds(const Formula *formula, const int *constants, Bounds argum
             is_number(&formula->term[term->operand[0]]) &&
             is_number(&formula->term[term->operand[1]]))
             operation = operation == OP_STRICT_EQUAL ? OP_EQUAL : OP_UNEQUAL;
-        if (operation == OP_ARGUMENT)
+        whole[at] = is_whole(term, whole);
+        if (operation == OP_REMAINDER && whole[at] && a.low >= 0 && isfinite(a.high) &&
+            a.low < a.high && b.low > 0)
+            bounds[at] = (Bounds){0, ceil(b.high) - 1};
+        else if (operation >= OP_ITEM)
+            bounds[at] = of_items(formula, term, bounds, whole[term->operand[0]]);
+        else if (operation == OP_ARGUMENT)
             bounds[at] = argument;
         else if (operation < OP_ARGUMENT)
             bounds[at] =

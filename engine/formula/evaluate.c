@@ -106,11 +106,16 @@ typedef struct {
     bool boolean;
 } TermValue;
 
+static bool picks_item(const Term *term, TermValue index)
+{
+    return !index.boolean && index.number == term->number;
+}
+
 /* Operands come before the terms that use them, and nothing has a side effect, so one pass over all
  * terms gives what JavaScript's short cuts give. */
-double formula_value(const Formula *formula, const int *constants, double argument)
+static void evaluate(const Formula *formula, const int *constants, double argument,
+                     TermValue *value)
 {
-    TermValue value[FORMULA_MAX_LENGTH];
     int at = 0;
     do {
         const Term *term = &formula->term[at];
@@ -123,17 +128,58 @@ double formula_value(const Formula *formula, const int *constants, double argume
             continue;
         }
         TermValue a = value[term->operand[0]], b = value[term->operand[1]];
-        if (operation == OP_CONDITIONAL)
-            value[at] = is_true(a.number) ? b : value[term->operand[2]];
-        else if (operation >= OP_AND)
-            value[at] = is_true(a.number) == (operation == OP_AND) ? b : a;
-        else if (operation >= OP_STRICT_EQUAL && a.boolean != b.boolean)
-            value[at] = (TermValue){operation == OP_STRICT_UNEQUAL, true};
-        else
+        if (operation < OP_STRICT_EQUAL || (operation < OP_AND && a.boolean == b.boolean))
             value[at] = (TermValue){apply(operation, a.number, b.number),
                                     operation == OP_NOT || operation >= OP_LESS};
+        else if (operation < OP_AND)
+            value[at] = (TermValue){operation == OP_STRICT_UNEQUAL, true};
+        else if (operation < OP_CONDITIONAL)
+            value[at] = is_true(a.number) == (operation == OP_AND) ? b : a;
+        else if (operation == OP_CONDITIONAL)
+            value[at] = is_true(a.number) ? b : value[term->operand[2]];
+        else if (operation == OP_ITEM)
+            value[at] = picks_item(term, a) ? b : value[term->operand[2]];
+        else
+            value[at] = (TermValue){NAN, false};
     } while (at++ < formula->root);
+}
+
+double formula_value(const Formula *formula, const int *constants, double argument)
+{
+    TermValue value[FORMULA_MAX_LENGTH];
+    evaluate(formula, constants, argument, value);
     return value[formula->root].number;
+}
+
+/* Follows only the operands that JavaScript's short cuts reach, from the root down. */
+bool formula_misses(const Formula *formula, const int *constants, double argument,
+                    FormulaMiss *miss)
+{
+    if (!formula->has_array)
+        return false;
+    TermValue value[FORMULA_MAX_LENGTH];
+    bool reached[FORMULA_MAX_LENGTH] = {0}, misses = false;
+    evaluate(formula, constants, argument, value);
+    reached[formula->root] = true;
+    for (int at = formula->root; at >= 0; at--) {
+        const Term *term = &formula->term[at];
+        Operation operation = term->operation;
+        if (!reached[at] || operation <= OP_ARGUMENT)
+            continue;
+        TermValue first = value[term->operand[0]];
+        bool second = operation < OP_AND     ? true
+                      : operation >= OP_ITEM ? picks_item(term, first)
+                                             : is_true(first.number) != (operation == OP_OR);
+        reached[term->operand[0]] = true;
+        reached[term->operand[1]] |= second;
+        if (operation == OP_NO_ITEM) {
+            *miss = (FormulaMiss){first.number, first.boolean, (int)term->number};
+            misses = true;
+        } else if (operation >= OP_CONDITIONAL) {
+            reached[term->operand[2]] |= !second;
+        }
+    }
+    return misses;
 }
 
 const char *formula_text(const Formula *formula)
@@ -144,4 +190,17 @@ const char *formula_text(const Formula *formula)
 bool formula_uses_argument(const Formula *formula)
 {
     return formula->uses_argument;
+}
+
+bool formula_uses(const Formula *formula, int constant)
+{
+    for (int at = 0; at <= formula->root; at++)
+        if (formula->term[at].operation == OP_CONSTANT && formula->term[at].number == constant)
+            return true;
+    return false;
+}
+
+bool formula_has_array(const Formula *formula)
+{
+    return formula->has_array;
 }

@@ -210,6 +210,43 @@ static int parse_name(FormulaParser *parser)
     return FAILED;
 }
 
+static int add_numbered(FormulaParser *parser, Operation operation, int number, int a, int b, int c)
+{
+    int term = add(parser, operation, a, b, c);
+    parser->formula->term[term].number = number;
+    return term;
+}
+
+/* After the [ of [a, b, c][index]. */
+static int parse_array(FormulaParser *parser)
+{
+    if (++parser->nesting > FORMULA_MAX_NESTING)
+        return REFUSE(parser, "its brackets are past the limit of %d deep", FORMULA_MAX_NESTING);
+    int16_t items[FORMULA_MAX_LENGTH / 2];
+    int count = 0;
+    do {
+        int item = parse_conditional(parser);
+        if (item == FAILED)
+            return FAILED;
+        items[count++] = (int16_t)item;
+    } while (take(parser, ",") && !next_is(parser, "]"));
+    if (!take(parser, "]"))
+        return expected(parser, "a , or a ]");
+    if (!take(parser, "["))
+        return expected(parser, "the array's index, such as [n-5],");
+    int index = parse_conditional(parser);
+    if (index == FAILED)
+        return FAILED;
+    if (!take(parser, "]"))
+        return expected(parser, "a ]");
+    parser->nesting--;
+    parser->formula->has_array = true;
+    int rest = add_numbered(parser, OP_NO_ITEM, count, index, index, 0);
+    while (count--)
+        rest = add_numbered(parser, OP_ITEM, count, index, items[count], rest);
+    return rest;
+}
+
 static int parse_operand(FormulaParser *parser)
 {
     static const char signs[][2] = {"+", "-", "~", "!"};
@@ -225,6 +262,8 @@ static int parse_operand(FormulaParser *parser)
     int count;
     if (take(parser, "("))
         return parse_arguments(parser, OP_PLUS, &count);
+    if (take(parser, "["))
+        return parse_array(parser);
     if (strspn(parser->at + (*parser->at == '.'), DIGITS) > 0)
         return parse_number(parser);
     if (strspn(parser->at, LETTERS) > 0)

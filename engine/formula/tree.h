@@ -49,6 +49,10 @@ typedef enum {
     OP_AND,
     OP_OR,
     OP_CONDITIONAL,
+    /* An array with its index is a chain of OP_ITEM(index, item, the rest of the chain), each with
+     * the item's place as its number. OP_NO_ITEM(index), with the array's length, ends it. */
+    OP_ITEM,
+    OP_NO_ITEM,
 } Operation;
 
 typedef struct {
@@ -59,7 +63,7 @@ typedef struct {
 
 struct Formula {
     const char *text; /* it lies after the terms */
-    bool uses_argument;
+    bool uses_argument, has_array;
     int root; /* the last term */
     Term term[];
 };

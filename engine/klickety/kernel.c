@@ -49,7 +49,7 @@ static void start(Position *position, const Grid *grid, const int8_t *board, Rng
     position->grid = grid;
     tiles_load(&position->tiles, grid->planes, rows, grid->width, grid->height);
     tiles_link(&position->tiles, grid->planes, &position->links);
-    position->outcome = (Outcome){.left = cells_count(&position->links.occupied)};
+    position->outcome = (Outcome){.left = cells_count(&position->links.occupied), .stages = 1};
     position_settle(position);
 }
 
@@ -105,6 +105,15 @@ static void play_out(Position *position, Rng *dealer, Chooser *choose, StrategyC
         if (!strategy_halted(context))
             play(position, move, dealer, NULL);
     }
+}
+
+static Outcome forfeit(const Position *position)
+{
+    Outcome outcome = position->outcome;
+    if (outcome.end == END_NONE)
+        outcome.score += grid_closing_points(position->grid, &position->tiles, outcome.left);
+    outcome.end = END_FORFEIT;
+    return outcome;
 }
 
 static bool on_grid(const Grid *grid, Cell cell)
@@ -184,6 +193,7 @@ const Engine IN_KERNEL(engine) = {
     .start = start,
     .play = play,
     .play_out = play_out,
+    .forfeit = forfeit,
     .refusal = refusal,
     .moves = list_moves,
     .random_move = random_move,

@@ -74,7 +74,8 @@ ALWAYS_INLINE void position_settle(Position *position)
     bool open = links_have_group(&position->links, grid->least);
     if (RARELY(!open || outcome->turns == grid->max_turns)) {
         outcome->end = open ? END_CAP : outcome->left ? END_STUCK : END_CLEARED;
-        outcome->score += grid_closing_points(grid, &position->tiles, outcome->left);
+        if (!open)
+            outcome->score += grid_closing_points(grid, &position->tiles, outcome->left);
     }
 }
 

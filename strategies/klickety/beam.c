@@ -88,6 +88,7 @@ const Strategy IN_KERNEL(beam) = {
     .name = "beam",
     .about = "Plans the whole game by beam search with a learnt evaluation, as `solve` does.",
     .params = params,
+    .deterministic = true,
     .check = check,
     .open = open_player,
     .close = close_player,

@@ -18,5 +18,6 @@ const Strategy IN_KERNEL(greedy) = {
     .name = "greedy",
     .about = "Removes the largest group; of several, the leftmost, then the lowest.",
     .proven = true,
+    .deterministic = true,
     .choose = choose,
 };
