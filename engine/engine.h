@@ -149,6 +149,12 @@ typedef struct {
      * symbol) replaces the first deal, and may be NULL. It must be one that a game could reach. */
     void (*start)(Position *position, const Grid *grid, const int8_t *board, Rng *dealer,
                   Observer *observer);
+    /* Sets up a position in which the player is to move; nothing clears and no round is played.
+     * `so_far` gives the turns, moves, score and stages; `left` and `end` follow from the board,
+     * the rules and the cap. With `previewed` below 0 the preview is drawn from `dealer`. Loaded
+     * with its own board, outcome and preview, a position plays on exactly as it would have. */
+    void (*load)(Position *position, const Grid *grid, const int8_t *board, const Outcome *so_far,
+                 const Spawn *preview, int previewed, Rng *dealer);
     /* Makes a legal move and plays up to the next decision, or the end. */
     void (*play)(Position *position, Move move, Rng *dealer, Observer *observer);
     /* The fast path: `play` with unchecked moves, until the end or a halt. */
@@ -161,14 +167,16 @@ typedef struct {
      * `move` says whether the player moves again, and if not, `spawn` must follow. */
     bool (*move)(Position *position, Move move);
     void (*spawn)(Position *position, Rng *dealer);
-    /* Puts a symbol on an empty cell as a spawn does: its lines clear at once, and a full grid ends
-     * the game. EMPTY takes the symbol off an occupied cell. */
+    /* Puts a symbol on an empty cell as a spawn does: its lines clear at once, unless those of
+     * spawns never do, and a grid too full for a turn ends the game. EMPTY takes the symbol off an
+     * occupied cell. */
     void (*place)(Position *position, Cell cell, int symbol);
     /* Describes a position that awaits its spawns, for a model of how near it is to the end. */
     void (*features)(const Position *position, float *features);
     /* Visits every position that the round can leave, with every preview; some more than once.
-     * One with no symbol awaits another round. For rules that do not change with the turn.
-     * Returns false if it stopped early, or cannot list them. */
+     * One with no symbol awaits another round. For rules with no formula of the turn; where rounds
+     * differ in size, each may have either. Returns false if it stopped early, or cannot list them.
+     */
     bool (*each_round)(const Grid *grid, const RoundStart *start, Visitor *visitor);
 
     /* Why the move is illegal, or NULL. Takes any numbers. */

@@ -12,6 +12,7 @@
     const DIRECTIONS = [[0, 1], [1, 0], [1, 1], [1, -1]];
     const SIDES = [[0, 1], [1, 0], [0, -1], [-1, 0]];
 
+    const ascending = (a, b) => a - b;
     const low64 = x => BigInt.asUintN(64, x);
 
     function mix(x) {
@@ -51,9 +52,9 @@
     };
 
     // A rule's value at a turn, whether the rule is a number or a function of the turn.
-    function valueAt(rule, turn, most) {
+    function valueAt(rule, turn, least, most) {
         const value = Math.floor(typeof rule === "function" ? rule(turn) : rule);
-        return value >= 1 ? Math.min(value, most) : 1;
+        return value >= least ? Math.min(value, most) : least;
     }
 
     function withDefaults(given) {
@@ -63,15 +64,17 @@
             width, height,
             symbols: Math.round(2 * n / 3) + 1, line: Math.ceil(n / 2), spawn: Math.floor(n / 3),
             movement: "path", directions: 4, crossing: "all", preview: "none",
-            spawn_check: "each", scoring: "cells", max_turns: 10000,
+            spawn_check: "each", scoring: "cells", spawn_extra: 0, score_by: "clear",
+            extra_move: "yes", move_check: "destination", short_round: "place", min_empty: 1,
+            preview_taken: "random", max_turns: 10000,
             ...given,
         };
-        return {opening: valueAt(rules.spawn, 0, width * height), ...rules};
+        return {opening: valueAt(rules.spawn, 0, 1, width * height), ...rules};
     }
 
     class Lines {
         // `rules` has the names of the CSV columns. `symbols` and `spawn` may be functions of the
-        // turn, `scoring` one of the cells cleared, and `board` rows of an opening position.
+        // turn, `scoring` one of (m, line, spawned), and `board` rows of an opening position.
         // `listen` hears each spawn, preview and clear, as a trace has them.
         constructor(rules, seed, index, listen = () => {}) {
             this.rules = withDefaults(rules);
@@ -129,61 +132,82 @@
             this.cells[to] = this.cells[from];
             this.cells[from] = EMPTY;
             this.movesMade++;
-            if (!this.clear([to], "move") || this.left() === 0)
-                this.endTurn(this.spawnAt(this.turns));
+            const displaced = this.preview.find(spawn => spawn.cell === to);
+            if (displaced && this.rules.preview_taken === "source") {
+                displaced.cell = from;
+                this.tellPreview();
+            }
+            const checked = this.rules.move_check === "grid" ? [...this.cells.keys()] : [to];
+            const again = this.clear(checked, "move") && this.rules.extra_move === "yes";
+            if (!again || this.left() === 0) this.endTurn(this.spawnAt(this.turns));
         }
 
-        // The cells of the lines through one cell.
+        // The lines through one cell, each as its cells in order.
         linesThrough(cell) {
             const symbol = this.cells[cell];
+            if (symbol === EMPTY) return [];
             const lines = DIRECTIONS.slice(0, this.rules.directions).map(([down, right]) => {
                 const run = [cell];
                 for (const step of [[down, right], [-down, -right]])
                     for (let at = cell; this.cells[at = this.beside(at, step)] === symbol;)
                         run.push(at);
-                return run;
+                return run.sort(ascending);
             }).filter(run => run.length >= this.rules.line);
-            return (this.rules.crossing === "first" ? lines.slice(0, 1) : lines).flat();
+            return this.rules.crossing === "first" ? lines.slice(0, 1) : lines;
         }
 
         // Removes the lines through these cells as one clear, and says whether there were any.
-        clear(placed, by) {
-            const cells = [...new Set(placed.flatMap(cell => this.linesThrough(cell)))];
+        clear(checked, by) {
+            const found = checked.flatMap(cell => this.linesThrough(cell));
+            const lines = [...new Map(found.map(run => [run.join(), run])).values()];
+            const cells = [...new Set(lines.flat())].sort(ascending);
             if (cells.length === 0) return false;
-            const {scoring, line} = this.rules;
-            const points = Number((SCORINGS[scoring] || scoring)(cells.length, line));
-            for (const cell of cells.sort((a, b) => a - b)) this.cells[cell] = EMPTY;
+            const {scoring, line, score_by: scoreBy} = this.rules;
+            const counted = {clear: [cells], line: lines, sum: [lines.flat()]}[scoreBy];
+            const score = m => (SCORINGS[scoring] || scoring)(m, line, by === "spawn" ? 1 : 0);
+            const points = counted.reduce((sum, part) => sum + Number(score(part.length)), 0);
+            for (const cell of cells) this.cells[cell] = EMPTY;
             this.score += points;
             this.listen({event: "clear", cells: cells.map(cell => this.spot(cell)), points, by});
             return true;
         }
 
+        // The size of the round that ends a turn.
         spawnAt(turn) {
-            return valueAt(this.rules.spawn, turn, this.cells.length);
+            const {spawn, spawn_extra: percent} = this.rules, most = this.cells.length;
+            const extra = Math.floor(turn * percent / 100) - Math.floor((turn - 1) * percent / 100);
+            return Math.min(valueAt(spawn, turn, 0, most) + extra, most);
         }
 
         symbolsAt(turn) {
-            return valueAt(this.rules.symbols, turn, 26);
+            return valueAt(this.rules.symbols, turn, 1, 26);
         }
 
         // Places the previewed symbols, or else `count` new ones.
         spawnRound(count) {
+            const {spawn_check: check, preview_taken: whenTaken} = this.rules;
             const coming = this.preview.length ? this.preview : new Array(count).fill({});
             const placed = [];
+            let open = this.emptyCells();
             for (let {symbol, cell} of coming) {
-                const empty = this.emptyCells();
-                if (empty.length === 0) break;
-                if (this.cells[cell] !== EMPTY) {
+                if (open.length === 0) break;
+                if (!open.includes(cell)) {
+                    if (cell !== undefined && whenTaken === "skip") continue;
                     this.dealer.next();
                     if (symbol === undefined) symbol = this.dealer.take(this.symbolsAt(this.turns));
-                    cell = empty[this.dealer.take(empty.length)];
+                    cell = open[this.dealer.take(open.length)];
                 }
                 this.cells[cell] = symbol;
                 this.listen({event: "spawn", cell: this.spot(cell), symbol});
                 placed.push(cell);
-                if (this.rules.spawn_check === "each") this.clear([cell], "spawn");
+                if (check === "each" || check === "drawn") this.clear([cell], "spawn");
+                open = check === "drawn" ? open.filter(other => other !== cell) : this.emptyCells();
             }
-            if (this.rules.spawn_check === "after") this.clear(placed, "spawn");
+            if (check === "after") this.clear(placed, "spawn");
+        }
+
+        hasRoom() {
+            return this.emptyCells().length >= this.rules.min_empty;
         }
 
         // Draws the round that will end the next turn.
@@ -191,24 +215,34 @@
             const empty = this.emptyCells(), turn = this.turns + 1;
             const withCells = this.rules.preview === "cells";
             this.preview = [];
-            if (this.rules.preview === "none" || empty.length === 0) return;
+            if (this.rules.preview === "none" || !this.hasRoom()) return;
             while (this.preview.length < this.spawnAt(turn) && empty.length > 0) {
                 this.dealer.next();
                 const spawn = {symbol: this.dealer.take(this.symbolsAt(turn))};
                 if (withCells) [spawn.cell] = empty.splice(this.dealer.take(empty.length), 1);
                 this.preview.push(spawn);
             }
+            this.tellPreview();
+        }
+
+        tellPreview() {
             const event = {event: "preview", symbols: this.preview.map(spawn => spawn.symbol)};
-            if (withCells) event.cells = this.preview.map(spawn => this.spot(spawn.cell));
+            if (this.rules.preview === "cells" && this.preview.length)
+                event.cells = this.preview.map(spawn => this.spot(spawn.cell));
             this.listen(event);
         }
 
-        // A round, and further ones while they leave nothing to move.
+        // A round, and further turns while they leave nothing to move.
         endTurn(count) {
             do {
+                if (this.rules.short_round === "end" && this.emptyCells().length < count) {
+                    this.preview = [];
+                    this.end = "full";
+                    return;
+                }
                 this.spawnRound(count);
                 this.drawPreview();
-                if (this.left() === this.cells.length) this.end = "full";
+                if (!this.hasRoom()) this.end = "full";
                 else if (this.turns === this.rules.max_turns) this.end = "cap";
                 else count = this.spawnAt(++this.turns);
             } while (!this.end && this.left() === 0);

@@ -12,7 +12,8 @@ static int run_length(const Rules *rules, const int8_t *cells, int row, int col,
     return length;
 }
 
-/* The kernels look for a line only where a symbol has just arrived, so none may stand already. */
+/* The kernels look for a line only where a symbol has just arrived, so none may stand already
+ * unless the rules let spawns leave one. */
 bool lines_accept_board(Rules *rules, const int8_t *cells, Error *error)
 {
     int width = rules->value[RULE_WIDTH], line = rules->value[LINES_LINE], occupied = 0;
@@ -23,7 +24,12 @@ bool lines_accept_board(Rules *rules, const int8_t *cells, Error *error)
     if (occupied == rules_cells(rules))
         return FAIL(error, "the board is full, so the game is over; if a mark such as 0 stands for "
                            "an empty cell, name it with --empty, and in place of a blank write .");
-    for (int at = 0; at < rules_cells(rules); at++)
+    if (rules_cells(rules) - occupied < rules->value[LINES_MIN_EMPTY])
+        return FAIL(error,
+                    "the board has fewer empty cells than --min-empty %d, so the game is over",
+                    rules->value[LINES_MIN_EMPTY]);
+    bool lines_stand = rules->value[LINES_SPAWN_CHECK] == CHECK_NEVER;
+    for (int at = 0; !lines_stand && at < rules_cells(rules); at++)
         for (int way = 0; cells[at] != EMPTY && way < rules->value[LINES_DIRECTIONS]; way++) {
             int length = run_length(rules, cells, at / width, at % width, way);
             if (length >= line)

@@ -1,4 +1,5 @@
-/* Rules under which no game can end: lines clear as they form, so a full grid has none. */
+/* Rules under which no game can end. Where lines clear as they form, a full grid has none; and
+ * where only a full grid ends the game, it is enough that every way to fill it holds a line. */
 #include "engine/lines/rules.h"
 
 /* If a corner of this side cannot be filled without a line, nor can the grid. */
@@ -43,6 +44,11 @@ static bool may_fill(Filling *filling, int at, int used)
 const char *lines_endless(const Rules *rules)
 {
     const int *value = rules->value;
+    bool ends_before_full =
+        value[LINES_MIN_EMPTY] > 1 ||
+        (value[LINES_SHORT_ROUND] == SHORT_ROUND_END && lines_largest_round(rules) > 1);
+    if (value[LINES_SPAWN_CHECK] == CHECK_NEVER || ends_before_full)
+        return NULL;
     Filling filling = {value, value[RULE_WIDTH] < CORNER ? value[RULE_WIDTH] : CORNER,
                        .height = value[RULE_HEIGHT] < CORNER ? value[RULE_HEIGHT] : CORNER};
     if (value[RULE_SYMBOLS] > 1 && may_fill(&filling, 0, 0))

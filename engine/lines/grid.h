@@ -18,8 +18,14 @@ struct Grid {
     int stride, cells;
     int symbols, spawn; /* the most of any turn; a Position has those of its next round */
     int line, opening, directions, preview;
-    bool free_movement, first_crossing, check_after, changes_with_turn;
-    uint32_t max_turns;
+    int spawn_check, spawn_extra, score_by, preview_taken; /* the values of those rules */
+    int most_occupied; /* with more symbols than this on the grid, no turn begins */
+    bool free_movement, first_crossing, extra_move, short_round_ends;
+    bool lines_stand;       /* a position may hold a line, which spawns made */
+    bool move_clears_grid;  /* and any move clears it */
+    bool changes_with_turn; /* by a formula */
+    bool general;           /* some rule needs the steps that position_play leaves out */
+    uint32_t max_turns, rounds_stop;
     Rules rules;
 };
 
@@ -44,17 +50,30 @@ static inline void grid_prepare(Grid *grid, const Rules *rules, uint32_t max_tur
         .cells = rules_cells(rules),
         .symbols = rules_most(rules, RULE_SYMBOLS),
         .line = value[LINES_LINE],
-        .spawn = rules_most(rules, LINES_SPAWN),
+        .spawn = lines_largest_round(rules),
         .opening = value[LINES_OPENING],
         .directions = value[LINES_DIRECTIONS],
         .preview = value[LINES_PREVIEW],
+        .spawn_check = value[LINES_SPAWN_CHECK],
+        .spawn_extra = value[LINES_SPAWN_EXTRA],
+        .score_by = value[LINES_SCORE_BY],
+        .preview_taken =
+            value[LINES_PREVIEW] == PREVIEW_CELLS ? value[LINES_PREVIEW_TAKEN] : TAKEN_RANDOM,
+        .most_occupied = rules_cells(rules) - value[LINES_MIN_EMPTY],
         .free_movement = value[LINES_MOVEMENT] == MOVEMENT_FREE,
         .first_crossing = value[LINES_CROSSING] == CROSSING_FIRST,
-        .check_after = value[LINES_SPAWN_CHECK] == CHECK_AFTER,
+        .extra_move = value[LINES_EXTRA_MOVE] == EXTRA_MOVE_YES,
+        .short_round_ends = value[LINES_SHORT_ROUND] == SHORT_ROUND_END,
+        .lines_stand = value[LINES_SPAWN_CHECK] == CHECK_NEVER,
         .changes_with_turn = rules_change_with_turn(rules),
         .max_turns = max_turns,
+        .rounds_stop = lines_rounds_stop(rules),
         .rules = *rules,
     };
+    grid->move_clears_grid = grid->lines_stand && value[LINES_MOVE_CHECK] == MOVE_CHECK_GRID;
+    grid->general = grid->changes_with_turn || grid->spawn_extra || grid->short_round_ends ||
+                    grid->spawn_check == CHECK_DRAWN || grid->preview_taken != TAKEN_RANDOM ||
+                    grid->move_clears_grid;
     for (int direction = grid->directions; direction < DIRECTIONS; direction++)
         grid->offset[direction] = grid->offset[0];
     for (int row = 0; row < value[RULE_HEIGHT]; row++)
@@ -166,8 +185,8 @@ NARROW_INLINE DirectionSets grid_line_starts(const Grid *grid, const Cells *set)
     return starts;
 }
 
-/* The cells that clear when one symbol has the cells of `set`. No line outlasts the placement
- * that made it, so under `--crossing first` all that are found pass through one cell. */
+/* The cells that clear when one symbol has the cells of `set`. Under `--crossing first` all its
+ * lines must pass through one cell, as they do unless Grid.lines_stand. */
 static inline Cells grid_lines(const Grid *grid, const Cells *set)
 {
     DirectionSets lines = grid_line_starts(grid, set);

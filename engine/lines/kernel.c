@@ -11,10 +11,8 @@ static void start(Position *position, const Grid *grid, const int8_t *board, Rng
                   Observer *observer)
 {
     position_reset(position, grid);
-    int width = grid->stride - 1;
-    for (int i = 0; board && i < grid->cells; i++)
-        if (board[i] != EMPTY)
-            position_put(position, i + i / width, board[i]);
+    if (board)
+        position_put_board(position, board);
     next_turn(position, board ? 0 : grid->opening, dealer, observer);
 }
 
@@ -41,15 +39,18 @@ static void place(Position *position, Cell cell, int symbol)
         return;
     }
     position_put(position, cell, symbol);
-    position_clear(position, 1U << symbol, true, NULL);
-    if (position->outcome.left == position->grid->cells)
+    if (position->grid->lines_stand)
+        position->unchecked |= 1U << symbol;
+    else
+        position_clear(position, 1U << symbol, cell, true, NULL);
+    if (position->outcome.left > position->grid->most_occupied)
         position->outcome.end = END_FULL;
 }
 
 static void play_out(Position *restrict position, Rng *dealer, Chooser *choose,
                      StrategyContext *context)
 {
-    while (position->grid->changes_with_turn && position->outcome.end == END_NONE &&
+    while (position->grid->general && position->outcome.end == END_NONE &&
            !strategy_halted(context))
         play(position, choose(position, context), dealer, NULL);
     Rng rng = *dealer;
@@ -168,6 +169,27 @@ static void set_preview(Position *position, const Spawn *spawns)
     }
 }
 
+static void load(Position *position, const Grid *grid, const int8_t *cells, const Outcome *so_far,
+                 const Spawn *spawns, int previewed, Rng *dealer)
+{
+    Outcome *outcome = &position->outcome;
+    Outcome given = {so_far->moves, so_far->score, .turns = so_far->turns ? so_far->turns : 1};
+    position_reset(position, grid);
+    *outcome = given;
+    position_put_board(position, cells);
+    position_follow_turn(position, outcome->turns);
+    if (previewed < 0) {
+        position_draw_preview(position, dealer, NULL);
+    } else {
+        position->previewed = previewed;
+        set_preview(position, spawns);
+    }
+    if (outcome->left > grid->most_occupied)
+        outcome->end = END_FULL;
+    else if (outcome->turns > grid->max_turns)
+        outcome->end = END_CAP;
+}
+
 static Cell cell_at(const Position *position, Spot spot)
 {
     const Grid *grid = position->grid;
@@ -189,6 +211,7 @@ const Engine IN_KERNEL(engine) = {
     .fits = grid_fits,
     .prepare = grid_prepare,
     .start = start,
+    .load = load,
     .play = play,
     .play_out = play_out,
     .forfeit = forfeit,

@@ -29,7 +29,7 @@ ALWAYS_INLINE Words lockstep_take(Words *random, int bound)
     return words_take(random, words_of((uint32_t)bound));
 }
 
-/* As position_spawn_round. */
+/* As position_place_round. */
 ALWAYS_INLINE void lockstep_spawn_round(Lockstep *games, int count)
 {
     const Grid *grid = games->grid;
@@ -59,11 +59,11 @@ ALWAYS_INLINE void lockstep_spawn_round(Lockstep *games, int count)
 }
 
 /* As position_draw_preview. */
-ALWAYS_INLINE void lockstep_draw_preview(Lockstep *games)
+ALWAYS_INLINE void lockstep_draw_preview(Lockstep *games, int count)
 {
     const Grid *grid = games->grid;
-    games->previewed = grid->spawn;
-    if (grid->preview == PREVIEW_CELLS && games->room < grid->spawn)
+    games->previewed = count;
+    if (grid->preview == PREVIEW_CELLS && games->room < count)
         games->previewed = games->room;
     Words ranks[LOCKSTEP_MOST_SPAWNS];
     for (int n = 0; n < games->previewed; n++) {
@@ -120,6 +120,9 @@ ALWAYS_INLINE void lockstep_move(Lockstep *games)
     Words from = lanes_select(&movable, words_take(&random, lanes_count(&movable)));
     if (!grid->free_movement)
         to = lockstep_walk(games, from, to, random);
+    if (RARELY(grid->preview_taken == TAKEN_SOURCE))
+        for (Words *cell = games->next_cell; cell < games->next_cell + games->previewed; cell++)
+            *cell = words_pick((Words)(*cell == to), from, *cell);
     EACH_LANE_WORD (i)
         games->empty.word[i] ^= lanes_bit(from, i) | lanes_bit(to, i);
     for (CellLanes *with_bit = games->with_bit; with_bit < games->with_bit + games->bits;
@@ -162,7 +165,8 @@ ALWAYS_INLINE Words lockstep_lines(const Lockstep *games)
 static inline unsigned lockstep_play(const Grid *grid, const Rng *dealers, const Rng *players,
                                      Outcome *outcomes)
 {
-    if (grid->changes_with_turn || grid->spawn > LOCKSTEP_MOST_SPAWNS)
+    if (grid->changes_with_turn || grid->spawn > LOCKSTEP_MOST_SPAWNS ||
+        grid->preview_taken == TAKEN_SKIP)
         return 0;
     Lockstep games = {grid, .room = grid->cells};
     while (1 << games.bits < grid->symbols)
@@ -175,19 +179,25 @@ static inline unsigned lockstep_play(const Grid *grid, const Rng *dealers, const
         games.empty.word[i] = words_of(grid->all.word[i]);
     Words no_line = ~(Words){0};
     uint32_t turns = 0;
-    for (int count = grid->opening;; count = grid->spawn, turns++) {
-        lockstep_spawn_round(&games, count);
+    bool ended;
+    for (int count = grid->opening;; turns++) {
+        ended = grid->short_round_ends && games.room < count;
+        lockstep_spawn_round(&games, ended ? 0 : count);
+        ended |= grid->cells - games.room > grid->most_occupied;
         no_line &= (Words)(lockstep_lines(&games) == 0);
-        if (games.room == 0 || turns == grid->max_turns || !words_any(no_line))
+        if (ended || turns == grid->max_turns || !words_any(no_line))
             break;
+        count = grid->spawn;
+        if (RARELY(grid->spawn_extra) && !lines_extra_spawn(grid->spawn_extra, turns + 1))
+            count = grid->rules.value[LINES_SPAWN];
         if (grid->preview != PREVIEW_NONE)
-            lockstep_draw_preview(&games);
+            lockstep_draw_preview(&games, count);
         lockstep_move(&games);
     }
     for (int lane = 0; lane < GAMES_TOGETHER; lane++)
         outcomes[lane] = (Outcome){.moves = turns,
                                    .turns = turns,
                                    .left = grid->cells - games.room,
-                                   .end = games.room ? END_CAP : END_FULL};
+                                   .end = ended ? END_FULL : END_CAP};
     return words_greater(no_line & 1, (Words){0});
 }

@@ -1,4 +1,7 @@
-/* The rules of Lines, written once over sets of cells. */
+/* The rules of Lines, written once over sets of cells.
+ *
+ * A function that takes `general` leaves out, when that is a constant false, the steps that only
+ * the rules of Grid.general need. */
 #pragma once
 
 #include <string.h>
@@ -17,6 +20,7 @@ struct Position {
     int8_t padded[BITS + 2 * MARGIN]; /* read it with position_symbol */
     int symbols, spawn;               /* the rules of the next round */
     int previewed;                    /* how many symbols of the next round are shown */
+    uint32_t unchecked; /* under Grid.move_clears_grid, the symbols that may have a line */
     int8_t next_symbol[BITS];
     int16_t next_cell[BITS]; /* NO_CELL unless the preview shows cells */
 };
@@ -84,19 +88,61 @@ ALWAYS_INLINE void position_tell(const Position *position, Observer *observer, E
         observer->see(observer, position, &event);
 }
 
-/* Clears the lines of the symbols in the mask, as one clear. Returns whether there were any. */
-NEVER_INLINE bool position_clear(Position *position, uint32_t symbols, bool by_spawn,
+/* The cells of some lines, and what --score-by needs to know of them. */
+typedef struct {
+    Cells cells;
+    int lengths;    /* added up */
+    int64_t points; /* of each line by itself, added up; only under --score-by line */
+} Lines;
+
+/* Adds the lines through a cell, or only those that start there. */
+NEVER_INLINE void position_add_lines(const Position *position, Cell cell, bool only_starting,
+                                     bool by_spawn, Lines *lines)
+{
+    const Grid *grid = position->grid;
+    int symbol = position_symbol(position, cell);
+    for (int direction = 0; direction < grid->directions; direction++) {
+        int step = grid->offset[direction], length = 1;
+        Cell first = cell;
+        for (; position_symbol(position, first - step) == symbol; first -= step)
+            length++;
+        for (Cell at = cell + step; position_symbol(position, at) == symbol; at += step)
+            length++;
+        if (length < grid->line || (only_starting && first != cell))
+            continue;
+        lines->cells = cells_or(lines->cells, cells_run(first, step, length));
+        lines->lengths += length;
+        if (grid->score_by == SCORE_BY_LINE)
+            lines->points += lines_points(&grid->rules, length, by_spawn);
+        if (grid->first_crossing)
+            return;
+    }
+}
+
+/* Clears the lines through the cell `through`, or with NO_CELL all lines, as one clear. Only the
+ * symbols in the mask can have any. Returns whether there were any. */
+NEVER_INLINE bool position_clear(Position *position, uint32_t symbols, Cell through, bool by_spawn,
                                  Observer *observer)
 {
     const Grid *grid = position->grid;
+    Lines each = {0};
     Cells lines = NO_CELLS;
-    for (uint32_t rest = symbols; rest; rest &= rest - 1)
-        lines = cells_or(lines, grid_lines(grid, &position->of[bits_first(rest)]));
+    if (through != NO_CELL && (grid->lines_stand || grid->score_by != SCORE_BY_CLEAR)) {
+        position_add_lines(position, through, false, by_spawn, &each);
+        lines = each.cells;
+    } else {
+        for (uint32_t rest = symbols; rest; rest &= rest - 1)
+            lines = cells_or(lines, grid_lines(grid, &position->of[bits_first(rest)]));
+    }
     Cell cells[BITS];
     int count = cells_list(lines, cells);
     if (count == 0)
         return false;
-    int points = lines_points(&grid->rules, count);
+    for (int i = 0; through == NO_CELL && grid->score_by != SCORE_BY_CLEAR && i < count; i++)
+        position_add_lines(position, cells[i], true, by_spawn, &each);
+    int m = grid->score_by == SCORE_BY_SUM ? each.lengths : count;
+    int64_t points =
+        grid->score_by == SCORE_BY_LINE ? each.points : lines_points(&grid->rules, m, by_spawn);
     position_tell(position, observer,
                   (Event){EVENT_CLEAR, .cells = cells, .count = count, .points = points,
                           .by_spawn = by_spawn});
@@ -149,7 +195,7 @@ ALWAYS_INLINE void position_draw_preview(Position *position, Rng *dealer, Observ
 {
     const Grid *grid = position->grid;
     int room = grid->cells - position->outcome.left;
-    if (grid->preview == PREVIEW_NONE || room == 0) {
+    if (grid->preview == PREVIEW_NONE || position->outcome.left > grid->most_occupied) {
         position->previewed = 0;
         return;
     }
@@ -163,12 +209,39 @@ ALWAYS_INLINE void position_draw_preview(Position *position, Rng *dealer, Observ
     position_tell(position, observer, (Event){.kind = EVENT_PREVIEW});
 }
 
+/* For --spawn-check drawn: makes the round into a preview whose cells are empty and differ, with
+ * the draws that position_place_round would make if nothing cleared. Returns its size. */
+NEVER_INLINE int position_draw_round(Position *restrict position, int count, Rng *restrict dealer)
+{
+    const Grid *grid = position->grid;
+    int previewed = position->previewed, room = grid->cells - position->outcome.left, drawn = 0;
+    Cells open = position->empty;
+    for (int i = 0; i < (previewed ? previewed : count) && drawn < room; i++) {
+        int symbol = previewed ? position->next_symbol[i] : EMPTY;
+        Cell cell = previewed ? position->next_cell[i] : NO_CELL;
+        if (cell == NO_CELL || !cells_has(&open, cell)) {
+            if (cell != NO_CELL && grid->preview_taken == TAKEN_SKIP)
+                continue;
+            uint64_t word = rng_next(dealer);
+            if (!previewed)
+                symbol = rng_take(&word, position->symbols);
+            cell = cells_select(open, rng_take(&word, room - drawn));
+        }
+        cells_flip(&open, cell);
+        position->next_symbol[drawn] = (int8_t)symbol;
+        position->next_cell[drawn++] = (int16_t)cell;
+    }
+    return position->previewed = drawn;
+}
+
 /* Places the previewed symbols, or else `count` new ones. A spawn that leaves anything to chance
  * takes one random word: its symbol if that is open, then the rank of its empty cell. */
-ALWAYS_INLINE void position_spawn_round(Position *position, int count, Rng *dealer,
+ALWAYS_INLINE void position_place_round(Position *position, int count, bool general, Rng *dealer,
                                         Observer *observer)
 {
     const Grid *grid = position->grid;
+    if (general && RARELY(grid->spawn_check == CHECK_DRAWN))
+        count = position_draw_round(position, count, dealer);
     int previewed = position->previewed;
     uint32_t suspects = 0;
     if (previewed)
@@ -177,6 +250,8 @@ ALWAYS_INLINE void position_spawn_round(Position *position, int count, Rng *deal
         int symbol = previewed ? position->next_symbol[i] : EMPTY;
         Cell cell = previewed ? position->next_cell[i] : NO_CELL;
         if (cell == NO_CELL || position_symbol(position, cell) != EMPTY) {
+            if (general && cell != NO_CELL && grid->preview_taken == TAKEN_SKIP)
+                continue;
             uint64_t word = rng_next(dealer);
             if (!previewed)
                 symbol = rng_take(&word, position->symbols);
@@ -187,37 +262,67 @@ ALWAYS_INLINE void position_spawn_round(Position *position, int count, Rng *deal
         position_tell(position, observer,
                       (Event){EVENT_SPAWN, .move = {NO_CELL, cell}, .symbol = symbol});
         if (RARELY(position_may_clear(position, cell, symbol))) {
-            if (grid->check_after)
+            if (grid->lines_stand)
+                position->unchecked |= 1U << symbol;
+            else if (grid->spawn_check == CHECK_AFTER)
                 suspects |= 1U << symbol;
             else
-                position_clear(position, 1U << symbol, true, observer);
+                position_clear(position, 1U << symbol, cell, true, observer);
         }
     }
     if (RARELY(suspects))
-        position_clear(position, suspects, true, observer);
+        position_clear(position, suspects, NO_CELL, true, observer);
+}
+
+/* The placing of a round alone, under any rules. */
+ALWAYS_INLINE void position_spawn_round(Position *position, int count, Rng *dealer,
+                                        Observer *observer)
+{
+    position_place_round(position, count, true, dealer, observer);
+}
+
+/* Whether a round of `count` symbols ends the game in place of being played. */
+static inline bool position_round_is_fatal(const Position *position, int count)
+{
+    const Grid *grid = position->grid;
+    return grid->short_round_ends && position->outcome.left + count > grid->cells;
 }
 
 /* Takes up the rules of the round that ends the turn. */
-NEVER_INLINE void position_follow_turn(Position *position, uint32_t turn)
+ALWAYS_INLINE void position_follow_turn(Position *position, uint32_t turn)
 {
-    position->symbols = rules_value_at(&position->grid->rules, RULE_SYMBOLS, turn);
-    position->spawn = rules_value_at(&position->grid->rules, LINES_SPAWN, turn);
+    const Grid *grid = position->grid;
+    if (RARELY(grid->changes_with_turn)) {
+        position->symbols = rules_value_at(&grid->rules, RULE_SYMBOLS, turn);
+        position->spawn = lines_round_size(&grid->rules, turn);
+    } else if (grid->spawn_extra) {
+        bool extra = lines_extra_spawn(grid->spawn_extra, turn);
+        position->spawn = extra ? grid->spawn : grid->rules.value[LINES_SPAWN];
+    }
 }
 
-/* Plays a round of `count` spawns, and further rounds while they leave nothing to move.
- * `changing` is Grid.changes_with_turn; where that is a constant, the call is compiled away. */
-ALWAYS_INLINE void position_play_rounds(Position *position, int count, bool changing, Rng *dealer,
+/* Plays a round of `count` spawns, and further turns while they leave nothing to move. */
+ALWAYS_INLINE void position_play_rounds(Position *position, int count, bool general, Rng *dealer,
                                         Observer *observer)
 {
     const Grid *grid = position->grid;
     Outcome *outcome = &position->outcome;
     do {
-        position_spawn_round(position, count, dealer, observer);
-        if (RARELY(changing))
+        if (general && RARELY(position_round_is_fatal(position, count))) {
+            position->previewed = 0;
+            outcome->end = END_FULL;
+            return;
+        }
+        position_place_round(position, count, general, dealer, observer);
+        /* Nothing more can happen, and the cap may be billions of turns away. */
+        if (general && RARELY(outcome->left == 0) && outcome->turns >= grid->rounds_stop &&
+            !observer)
+            outcome->turns = grid->max_turns;
+        if (general)
             position_follow_turn(position, outcome->turns + 1);
         position_draw_preview(position, dealer, observer);
-        if (outcome->left == grid->cells || outcome->turns == grid->max_turns) {
-            outcome->end = outcome->left == grid->cells ? END_FULL : END_CAP;
+        if (outcome->left > grid->most_occupied || outcome->turns == grid->max_turns) {
+            outcome->end = outcome->left > grid->most_occupied ? END_FULL : END_CAP;
             return;
         }
         outcome->turns++;
@@ -226,10 +331,11 @@ ALWAYS_INLINE void position_play_rounds(Position *position, int count, bool chan
     } while (outcome->left == 0);
 }
 
+/* The same, under any rules. */
 ALWAYS_INLINE void position_next_turn(Position *position, int count, Rng *dealer,
                                       Observer *observer)
 {
-    position_play_rounds(position, count, position->grid->changes_with_turn, dealer, observer);
+    position_play_rounds(position, count, true, dealer, observer);
 }
 
 /* An empty grid, before the opening round. */
@@ -241,25 +347,64 @@ static inline void position_reset(Position *position, const Grid *grid)
     position->symbols = grid->rules.value[RULE_SYMBOLS];
     position->spawn = grid->rules.value[LINES_SPAWN];
     position->previewed = 0;
+    position->unchecked = 0;
     memset(position->of, 0, sizeof position->of);
     memset(position->padded, EMPTY, sizeof position->padded);
 }
 
-/* Makes a legal move, with no spawns. Returns whether the player moves again. */
-ALWAYS_INLINE bool position_move(Position *position, Move move, Observer *observer)
+/* Puts the symbols of a board, row by row from the top, on an empty grid. Nothing clears. */
+static inline void position_put_board(Position *position, const int8_t *board)
 {
+    const Grid *grid = position->grid;
+    for (int i = 0; i < grid->cells; i++)
+        if (board[i] != EMPTY) {
+            position_put(position, i + i / (grid->stride - 1), board[i]);
+            position->unchecked |= 1U << board[i];
+        }
+}
+
+/* For --preview-taken source. */
+static inline void position_displace_preview(Position *position, Move move, Observer *observer)
+{
+    for (int i = 0; i < position->previewed; i++)
+        if (position->next_cell[i] == move.to) {
+            position->next_cell[i] = (int16_t)move.from;
+            position_tell(position, observer, (Event){.kind = EVENT_PREVIEW});
+        }
+}
+
+/* Makes a legal move, with no spawns. Returns whether the player moves again. */
+ALWAYS_INLINE bool position_make_move(Position *position, Move move, bool general,
+                                      Observer *observer)
+{
+    const Grid *grid = position->grid;
     position_tell(position, observer, (Event){EVENT_MOVE, .move = move});
     int symbol = position_take(position, move.from);
     position_put(position, move.to, symbol);
     position->outcome.moves++;
-    return position_may_clear(position, move.to, symbol) &&
-           position_clear(position, 1U << symbol, false, observer) && position->outcome.left > 0;
+    if (general && RARELY(grid->preview_taken == TAKEN_SOURCE))
+        position_displace_preview(position, move, observer);
+    uint32_t suspects = position_may_clear(position, move.to, symbol) ? 1U << symbol : 0;
+    Cell through = move.to;
+    if (general && RARELY(grid->move_clears_grid)) {
+        suspects |= position->unchecked;
+        position->unchecked = 0;
+        through = NO_CELL;
+    }
+    return suspects && position_clear(position, suspects, through, false, observer) &&
+           grid->extra_move && position->outcome.left > 0;
 }
 
-/* Only for rules that do not change with the turn. */
+/* The same, under any rules. */
+ALWAYS_INLINE bool position_move(Position *position, Move move, Observer *observer)
+{
+    return position_make_move(position, move, true, observer);
+}
+
+/* Only for rules that are not Grid.general. */
 ALWAYS_INLINE void position_play(Position *position, Move move, Rng *dealer, Observer *observer)
 {
-    if (!position_move(position, move, observer))
+    if (!position_make_move(position, move, false, observer))
         position_play_rounds(position, position->spawn, false, dealer, observer);
 }
 

@@ -31,8 +31,10 @@ static int run_through(const PlainLines *game, Spot spot, int symbol, Spot step,
     return ahead + *behind + 1;
 }
 
-static int points_for(const PlainLines *game, int m)
+static int points_for(const PlainLines *game, int m, bool by_spawn)
 {
+    if (game->rule[LINES_SCORING] == POINTS_FORMULA)
+        return rules_formula_points_with(game->rules, LINES_SCORING, m, by_spawn);
     int line = game->rule[LINES_LINE];
     const int points[] = {m, m * (m - line + 1), 2 * (m - line) * (m - line) + 10,
                           (int)floor(45 * log(m / (line - 1.0)))};
@@ -40,10 +42,10 @@ static int points_for(const PlainLines *game, int m)
 }
 
 /* Clears every line through the cells from `first` to `last`, as one clear. */
-static bool clear_lines(PlainLines *game, Cell first, Cell last)
+static bool clear_lines(PlainLines *game, Cell first, Cell last, bool by_spawn)
 {
     Cell doomed[4 * PLAIN_CELLS + 4 * LINES_MAX_SIDE];
-    int marks = 0, count = 0;
+    int marks = 0, count = 0, score_by = game->rule[LINES_SCORE_BY];
     for (Cell cell = first; cell <= last; cell++) {
         Spot spot = spot_of(game, cell);
         for (int d = 0; game->cell[cell] != EMPTY && d < game->rule[LINES_DIRECTIONS]; d++) {
@@ -52,6 +54,8 @@ static bool clear_lines(PlainLines *game, Cell first, Cell last)
                 continue;
             for (int i = -behind; i < length - behind; i++)
                 doomed[marks++] = cell + i * (directions[d].row * game->width + directions[d].col);
+            if (score_by == SCORE_BY_LINE)
+                game->outcome.score += points_for(game, length, by_spawn);
             if (game->rule[LINES_CROSSING] == CROSSING_FIRST)
                 break;
         }
@@ -61,8 +65,28 @@ static bool clear_lines(PlainLines *game, Cell first, Cell last)
         game->cell[doomed[i]] = EMPTY;
     }
     game->outcome.left -= count;
-    game->outcome.score += count ? points_for(game, count) : 0;
+    if (count > 0 && score_by != SCORE_BY_LINE)
+        game->outcome.score += points_for(game, score_by == SCORE_BY_SUM ? marks : count, by_spawn);
     return count > 0;
+}
+
+static int rule_at(const PlainLines *game, int rule, uint32_t turn)
+{
+    return game->rules->formulas ? rules_value_at(game->rules, rule, turn) : game->rule[rule];
+}
+
+static int round_size(const PlainLines *game, uint32_t turn)
+{
+    int64_t percent = game->rule[LINES_SPAWN_EXTRA];
+    int size = rule_at(game, LINES_SPAWN, turn);
+    if (percent > 0)
+        size += (int)(turn * percent / 100 - (turn - 1) * percent / 100);
+    return size < game->cells ? size : game->cells;
+}
+
+static bool has_room_for_a_turn(const PlainLines *game)
+{
+    return game->cells - game->outcome.left >= game->rule[LINES_MIN_EMPTY];
 }
 
 static int list_empty(const PlainLines *game, Cell *cells)
@@ -78,13 +102,15 @@ static void draw_preview(PlainLines *game, Rng *dealer)
 {
     int kind = game->rule[LINES_PREVIEW];
     game->previewed = 0;
-    if (kind == PREVIEW_NONE || game->outcome.left == game->cells)
+    if (kind == PREVIEW_NONE || !has_room_for_a_turn(game))
         return;
     Cell open[PLAIN_CELLS] = {0};
     int room = list_empty(game, open);
-    while (game->previewed < game->rule[LINES_SPAWN] && room > 0) {
+    int size = round_size(game, game->outcome.turns + 1);
+    int symbols = rule_at(game, RULE_SYMBOLS, game->outcome.turns + 1);
+    while (game->previewed < size && room > 0) {
         uint64_t word = rng_next(dealer);
-        Spawn spawn = {NO_CELL, rng_take(&word, game->rule[RULE_SYMBOLS])};
+        Spawn spawn = {NO_CELL, rng_take(&word, symbols)};
         if (kind == PREVIEW_CELLS) {
             int rank = rng_take(&word, room--);
             spawn.cell = open[rank];
@@ -94,33 +120,58 @@ static void draw_preview(PlainLines *game, Rng *dealer)
     }
 }
 
+/* Lifts the symbols of a round off the grid, and puts them back one by one. */
+static void check_in_turn(PlainLines *game, const Spawn *placed, int count)
+{
+    for (int i = 0; i < count; i++)
+        game->cell[placed[i].cell] = EMPTY;
+    for (int i = 0; i < count; i++) {
+        game->cell[placed[i].cell] = (int8_t)placed[i].symbol;
+        clear_lines(game, placed[i].cell, placed[i].cell, true);
+    }
+}
+
 static void spawn_round(PlainLines *game, int count, Rng *dealer)
 {
+    if (game->rule[LINES_SHORT_ROUND] == SHORT_ROUND_END &&
+        game->cells - game->outcome.left < count) {
+        game->outcome.end = END_FULL;
+        game->previewed = 0;
+        return;
+    }
     if (game->previewed > 0)
         count = game->previewed;
+    Spawn placed[PLAIN_CELLS];
+    int check = game->rule[LINES_SPAWN_CHECK], placed_count = 0;
     for (int i = 0; i < count && game->outcome.left < game->cells; i++) {
         Spawn spawn = game->previewed ? game->next[i] : (Spawn){NO_CELL, EMPTY};
-        if (spawn.cell == NO_CELL || game->cell[spawn.cell] != EMPTY) {
+        bool taken = spawn.cell != NO_CELL && game->cell[spawn.cell] != EMPTY;
+        if (taken && game->rule[LINES_PREVIEW_TAKEN] == TAKEN_SKIP)
+            continue;
+        if (spawn.cell == NO_CELL || taken) {
             uint64_t word = rng_next(dealer);
             if (spawn.symbol == EMPTY)
-                spawn.symbol = rng_take(&word, game->rule[RULE_SYMBOLS]);
+                spawn.symbol = rng_take(&word, rule_at(game, RULE_SYMBOLS, game->outcome.turns));
             Cell open[PLAIN_CELLS];
             /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the rank is in the list */
             spawn.cell = open[rng_take(&word, list_empty(game, open))];
         }
         game->cell[spawn.cell] = (int8_t)spawn.symbol;
         game->outcome.left++;
-        if (game->rule[LINES_SPAWN_CHECK] == CHECK_EACH)
-            clear_lines(game, spawn.cell, spawn.cell);
+        placed[placed_count++] = spawn;
+        if (check == CHECK_EACH)
+            clear_lines(game, spawn.cell, spawn.cell, true);
     }
-    if (game->rule[LINES_SPAWN_CHECK] == CHECK_AFTER)
-        clear_lines(game, 0, game->cells - 1);
+    if (check == CHECK_AFTER)
+        clear_lines(game, 0, game->cells - 1, true);
+    if (check == CHECK_DRAWN)
+        check_in_turn(game, placed, placed_count);
     draw_preview(game, dealer);
 }
 
 static void begin_turn(PlainLines *game, Rng *dealer)
 {
-    while (game->outcome.left < game->cells) {
+    while (game->outcome.end == END_NONE && has_room_for_a_turn(game)) {
         if (game->outcome.turns == game->max_turns) {
             game->outcome.end = END_CAP;
             return;
@@ -128,13 +179,14 @@ static void begin_turn(PlainLines *game, Rng *dealer)
         game->outcome.turns++;
         if (game->outcome.left > 0)
             return;
-        spawn_round(game, game->rule[LINES_SPAWN], dealer);
+        spawn_round(game, round_size(game, game->outcome.turns), dealer);
     }
     game->outcome.end = END_FULL;
 }
 
 void plain_lines_start(PlainLines *game, const Rules *rules, uint32_t max_turns, Rng *dealer)
 {
+    game->rules = rules;
     game->rule = rules->value;
     game->width = rules->value[RULE_WIDTH];
     game->height = rules->value[RULE_HEIGHT];
@@ -152,9 +204,15 @@ void plain_lines_play(PlainLines *game, Move move, Rng *dealer)
     game->cell[move.to] = game->cell[move.from];
     game->cell[move.from] = EMPTY;
     game->outcome.moves++;
-    if (clear_lines(game, move.to, move.to) && game->outcome.left > 0)
+    for (int i = 0; game->rule[LINES_PREVIEW_TAKEN] == TAKEN_SOURCE && i < game->previewed; i++)
+        if (game->next[i].cell == move.to)
+            game->next[i].cell = move.from;
+    bool cleared = game->rule[LINES_MOVE_CHECK] == MOVE_CHECK_GRID
+                       ? clear_lines(game, 0, game->cells - 1, false)
+                       : clear_lines(game, move.to, move.to, false);
+    if (cleared && game->rule[LINES_EXTRA_MOVE] == EXTRA_MOVE_YES && game->outcome.left > 0)
         return;
-    spawn_round(game, game->rule[LINES_SPAWN], dealer);
+    spawn_round(game, round_size(game, game->outcome.turns), dealer);
     begin_turn(game, dealer);
 }
 

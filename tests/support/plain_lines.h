@@ -9,7 +9,8 @@ enum { PLAIN_CELLS = LINES_MAX_SIDE * LINES_MAX_SIDE };
 
 /* Here a Cell is row * width + column. */
 typedef struct {
-    const int *rule;
+    const Rules *rules;
+    const int *rule; /* their values */
     int width, height, cells;
     uint32_t max_turns;
     Outcome outcome;

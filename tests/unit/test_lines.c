@@ -13,6 +13,20 @@ static int between(Rng *rng, int low, int high)
     return low + rng_below(rng, high - low + 1);
 }
 
+/* Rounds of no symbols, and a score that tells spawns from moves. */
+static const RuleFormulas *turn_formulas(void)
+{
+    static RuleFormulas formulas;
+    static const char *const texts[MAX_RULES] = {[RULE_SYMBOLS] = "2+turn%3",
+                                                 [LINES_SPAWN] = "4-turn%7",
+                                                 [LINES_SCORING] = "m*m+100*spawned"};
+    Error error;
+    for (int rule = 0; rule < MAX_RULES; rule++)
+        if (texts[rule] && !formulas.of[rule])
+            formulas.of[rule] = rule_formula_parse(&lines_game, rule, texts[rule], &error);
+    return &formulas;
+}
+
 /* Mostly few symbols and short lines, so that much clears; now and then the extremes. */
 static Rules random_rules(Rng *rng, const Engine *engine)
 {
@@ -28,6 +42,14 @@ static Rules random_rules(Rng *rng, const Engine *engine)
         for (int rule = RULE_SYMBOLS; rule <= LINES_OPENING; rule++)
             if (rng_below(rng, 6) > 0)
                 value[rule] = (int)lines_game.params[rule].min + rng_below(rng, 5);
+        /* Each of the rarer rules is off half the time, so that the fast path is played too. */
+        bool usual = rng_below(rng, 4) == 0;
+        value[LINES_MIN_EMPTY] = between(rng, 2, 6);
+        for (int rule = LINES_SPAWN_EXTRA; lines_game.params[rule].name; rule++)
+            if (usual || rng_below(rng, 2))
+                value[rule] = (int)lines_game.params[rule].initial;
+        if (rng_below(rng, 5) == 0)
+            rules.formulas = turn_formulas();
         Error error;
         if (rules_complete(&rules, &error) && engine->fits(&rules))
             return rules;
@@ -83,6 +105,25 @@ static void assert_same_moves(const Player *player, const PlainLines *plain, Cel
     assert_int_equal(player->engine->moves(player->position, NULL, 0), total);
 }
 
+/* By `play`, by its halves, or after the position has been taken apart and loaded again. */
+static void play_in_some_way(Player *player, Move move, int way)
+{
+    const Engine *engine = player->engine;
+    if (way == 0) {
+        int8_t cells[PLAIN_CELLS];
+        Spawn spawns[PLAIN_CELLS];
+        Outcome so_far = *position_outcome(player->position);
+        engine->board(player->position, cells);
+        int previewed = engine->preview(player->position, spawns);
+        memset(player->position, 0x55, engine->position_size);
+        engine->load(player->position, player->setup.grid, cells, &so_far, spawns, previewed, NULL);
+    }
+    if (way != 1)
+        engine->play(player->position, move, &player->dealer, NULL);
+    else if (!engine->move(player->position, move))
+        engine->spawn(player->position, &player->dealer);
+}
+
 static void play_beside_plain(const Combination *combination, uint64_t index, Rng *rng)
 {
     static PlainLines plain;
@@ -105,10 +146,12 @@ static void play_beside_plain(const Combination *combination, uint64_t index, Rn
             assert_int_equal(same.to, expected.to);
             assert_int_equal(same.from, expected.from);
         }
-        player->engine->play(player->position, move, &player->dealer, NULL);
+        play_in_some_way(player, move, rng_below(rng, 4));
         plain_lines_play(&plain, same, &dealer);
         assert_same_position(player, &plain);
     }
+    if (plain.outcome.end == END_FULL)
+        assert_true(plain.outcome.turns >= lines_game.turns_floor(&combination->rules));
     player_play_game(player, 7, index, NULL, NULL);
     assert_same_position(player, &plain);
     player_close(player);
@@ -119,7 +162,7 @@ TEST(every_kernel_plays_the_plain_game)
     static const char *const names[] = {"random", "greedy", "bfs"};
     Rng rng = rng_stream(1, 0, 0);
     for (const Kernel *kernel = registry_kernels; kernel->game; kernel++)
-        for (uint64_t i = 0; kernel->game == &lines_game && registry_runs_here(kernel) && i < 90;
+        for (uint64_t i = 0; kernel->game == &lines_game && registry_runs_here(kernel) && i < 150;
              i++) {
             StrategySpec spec = strategy_spec_of(registry_find(kernel->strategies, names[i % 3]));
             Combination combination = {random_rules(&rng, kernel->engine), kernel, &spec,
@@ -153,11 +196,17 @@ static int compare_together_with_single(const Combination *combination, uint64_t
     Outcome together[GAMES_TOGETHER];
     Player *player = player_open(combination, 0, NULL, &error);
     unsigned finished = player_play_together(player, 7, first, 3, together);
+    const int *value = combination->rules.value;
+    bool lines_score = value[LINES_SPAWN_CHECK] != CHECK_NEVER;
     for (uint64_t i = 0; i < GAMES_TOGETHER; i++) {
         Outcome single = player_play_game(player, 7, first + 3 * i, NULL, NULL);
-        assert_int_equal(finished >> i & 1, single.score == 0);
-        if (single.score > 0)
+        if (lines_score && value[LINES_PREVIEW_TAKEN] != TAKEN_SKIP)
+            assert_int_equal(finished >> i & 1, single.score == 0);
+        if (!(finished >> i & 1))
             continue;
+        assert_int_equal(single.score, 0);
+        if (single.end == END_FULL)
+            assert_int_equal(single.turns, lines_game.turns_floor(&combination->rules));
         assert_int_equal(together[i].turns, single.turns);
         assert_int_equal(together[i].moves, single.moves);
         assert_int_equal(together[i].score, 0);
@@ -183,6 +232,7 @@ TEST(games_played_together_end_as_they_do_singly)
             Combination combination = {random_rules(&rng, kernel->engine), kernel, &spec,
                                        (uint32_t)between(&rng, 1, 60)};
             int *value = combination.rules.value;
+            combination.rules.formulas = NULL;
             value[LINES_SPAWN] = between(&rng, 1, 9);
             value[RULE_SYMBOLS] += value[RULE_SYMBOLS] < 10 ? 4 : 0;
             value[LINES_SCORING] = POINTS_CELLS;

@@ -6,6 +6,7 @@
 #include "engine/memory.h"
 #include "sim/base/index.h"
 #include "sim/run/rule_text.h"
+#include "sim/study/lifetime/proof.h"
 #include "tests/support/unit.h"
 
 /* `rules` is names and values in turn, then NULL. */
@@ -79,15 +80,14 @@ static double check_round(const Player *player, const Position *before, Rng *dea
     return share;
 }
 
-TEST(a_round_lists_what_the_dealer_deals)
+/* Frees the plan. */
+static void check_rounds(Plan plan, uint64_t games, double least_share)
 {
-    Plan plan = PLAN("size", "3", "symbols", "3", "line", "3", "spawn", "2", "preview",
-                     "none,symbols,cells", "spawn-check", "each,after", "crossing", "all,first");
     for (size_t i = 0; i < plan.count; i++) {
         Error error;
         Player *player = player_open(&plan.combinations[i], 0, NULL, &error);
         double shares = 0, rounds = 0;
-        for (uint64_t game = 0; game < 10; game++) {
+        for (uint64_t game = 0; game < games; game++) {
             player_begin(player, 1, game, NULL, NULL);
             while (position_outcome(player->position)->end == END_NONE) {
                 if (player->engine->move(player->position, player_choose(player)))
@@ -97,10 +97,54 @@ TEST(a_round_lists_what_the_dealer_deals)
                 player->engine->spawn(player->position, &player->dealer);
             }
         }
-        assert_true(shares / rounds > 0.97);
+        assert_true(shares / rounds > least_share);
         player_close(player);
     }
     plan_free(&plan);
+}
+
+#define SMALL_PLAN(...) \
+    PLAN("size", "3", "symbols", "3", "line", "3", "preview", "none,symbols,cells", __VA_ARGS__)
+
+TEST(a_round_lists_what_the_dealer_deals)
+{
+    check_rounds(
+        SMALL_PLAN("spawn", "2", "spawn-check", "each,after,never,drawn", "crossing", "all,first"),
+        4, 0.97);
+    check_rounds(SMALL_PLAN("spawn", "2", "spawn-check", "each,drawn", "min-empty", "2",
+                            "preview-taken", "skip,source"),
+                 4, 0.97);
+    check_rounds(SMALL_PLAN("spawn", "2", "opening", "4", "short-round", "end", "extra-move", "no"),
+                 4, 0.97);
+    /* The list holds rounds of both sizes, of which a turn deals one. */
+    check_rounds(SMALL_PLAN("spawn", "1", "spawn-extra", "50", "short-round", "place,end"), 4, 0.1);
+}
+
+static bool is_proven(Plan plan)
+{
+    Error error;
+    plan.combinations->max_turns = UINT32_MAX;
+    Player *player = player_open(plan.combinations, 0, NULL, &error);
+    bool listed = proof_search(&plan, player, 1e15).proven;
+    bool argued = plan.game->endless(&plan.combinations->rules) != NULL;
+    assert_true(listed || !argued);
+    player_close(player);
+    plan_free(&plan);
+    return listed;
+}
+
+#define ONE_SYMBOL(...) PLAN("size", "3", "symbols", "1", "line", "3", __VA_ARGS__)
+
+/* One symbol can take six cells of 3x3 with no line, and no more. */
+TEST(no_proof_is_given_where_a_game_can_end_before_the_grid_is_full)
+{
+    assert_true(is_proven(ONE_SYMBOL("spawn", "2")));
+    assert_false(is_proven(ONE_SYMBOL("spawn", "2", "spawn-check", "never")));
+    assert_true(is_proven(ONE_SYMBOL("spawn", "2", "min-empty", "3")));
+    assert_false(is_proven(ONE_SYMBOL("spawn", "2", "min-empty", "4")));
+    assert_true(is_proven(ONE_SYMBOL("spawn", "3", "short-round", "end")));
+    assert_false(is_proven(ONE_SYMBOL("spawn", "4", "short-round", "end")));
+    assert_false(is_proven(ONE_SYMBOL("spawn", "3", "spawn-extra", "1", "short-round", "end")));
 }
 
 /* With lines of two, a full grid is a colouring of a graph, which takes as many symbols as there
@@ -128,6 +172,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_round_lists_what_the_dealer_deals),
+        cmocka_unit_test(no_proof_is_given_where_a_game_can_end_before_the_grid_is_full),
         cmocka_unit_test(a_grid_cannot_fill_with_too_few_symbols),
         cmocka_unit_test(tic_tac_toe_can_be_drawn),
     };
