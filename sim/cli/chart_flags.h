@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/cli/args.h"
-#include "sim/view/chart/chart.h"
+#include "sim/view/chart/pick.h"
 
 extern const Flag chart_flags[];
 

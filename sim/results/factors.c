@@ -21,7 +21,7 @@ bool factors_is_telling(const Rules *rules, int rule)
     return !follows || rules_formula(rules, rule);
 }
 
-static int compare_values(const void *a, const void *b)
+int factors_compare_values(const void *a, const void *b)
 {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
@@ -29,7 +29,7 @@ static int compare_values(const void *a, const void *b)
 void factor_from_values(Factor *factor, const double *values, size_t count)
 {
     double *sorted = memcpy(memory_new(count, sizeof *sorted), values, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, compare_values);
+    qsort(sorted, count, sizeof *sorted, factors_compare_values);
     size_t levels = 0;
     for (size_t i = 0; i < count; i++)
         if (i == 0 || sorted[i] != sorted[levels - 1])
@@ -40,7 +40,8 @@ void factor_from_values(Factor *factor, const double *values, size_t count)
     for (size_t i = 0; i < levels; i++)
         factor->level[i].value = sorted[i];
     for (size_t i = 0; i < count; i++) {
-        const double *found = bsearch(&values[i], sorted, levels, sizeof *sorted, compare_values);
+        const double *found =
+            bsearch(&values[i], sorted, levels, sizeof *sorted, factors_compare_values);
         factor->of[i] = (size_t)(found - sorted);
     }
     free(sorted);
@@ -242,4 +243,25 @@ void factors_add_name(Text *text, const Results *results, const Summary *row)
     const Factor *strategy = factors_strategy(results);
     bool implied = strategy->count == 1 && results->factor_count > 1;
     factors_add_levels(text, results, row, implied ? factor_bit(results, strategy) : 0);
+}
+
+void factors_add_rule_set(Text *text, const Results *results, const Summary *row)
+{
+    if (results->factor_count == 1)
+        text_add(text, "these rules");
+    factors_add_levels(text, results, row, factor_bit(results, factors_strategy(results)));
+}
+
+size_t *factors_rule_sets(const Results *results, size_t *count)
+{
+    size_t *set = memory_new(results->count, sizeof *set);
+    Index seen = {0};
+    for (size_t i = 0; i < results->count; i++) {
+        Key key = results->row[i].key;
+        key.strategy = 0;
+        set[i] = index_add(&seen, &key, sizeof key);
+    }
+    *count = seen.count;
+    index_free(&seen);
+    return set;
 }

@@ -11,6 +11,9 @@ void factors_find(Results *results);
 void factor_from_values(Factor *factor, const double *values, size_t count);
 void factor_free(Factor *factor);
 
+/* For qsort, on doubles. */
+int factors_compare_values(const void *a, const void *b);
+
 /* Whether people want to be told its value: it is a number, and no mere copy of another rule. */
 bool factors_is_telling(const Rules *rules, int rule);
 
@@ -26,6 +29,12 @@ void factors_add_levels(Text *text, const Results *results, const Summary *row, 
 
 /* The same for all factors, less a strategy that goes without saying. */
 void factors_add_name(Text *text, const Results *results, const Summary *row);
+
+/* The same less the strategy, or "these rules" if nothing tells them from others. */
+void factors_add_rule_set(Text *text, const Results *results, const Summary *row);
+
+/* For each row, a number that the rows of all strategies under its rules share. Use free. */
+size_t *factors_rule_sets(const Results *results, size_t *count);
 
 static inline const char *results_strategy(const Results *results, const Summary *row)
 {

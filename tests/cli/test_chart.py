@@ -138,11 +138,10 @@ class Choice(ChartTest):
         self.assertEqual(self.scripts()["differences"]["row_name"],
                          [f"{n}×{n}: preview none vs preview cells" for n in (9, 10)])
 
-    def test_capped_strength_is_turns_per_death(self):
+    def test_capped_strength_is_a_lower_bound(self):
         _, row = self.sweep("--strategy random,greedy --max-turns 38")
-        chart = self.scripts()["strength-by-cost"]
-        self.assertEqual(chart["y_label"], "turns per death")
-        self.assertEqual(chart.series()["greedy"][0][1], float(row["turns_per_death"]))
+        point, = self.scripts()["strength-by-cost"].series()["greedy"]
+        self.assertEqual((point[1], point[4]), (float(row["turns_mean"]), 1))
 
     def test_the_winners_of_tune_are_rows(self):
         self.tilesim("tune --size 6..9 --symbols 4..8 --line 4,5 --strategy greedy "

@@ -7,6 +7,7 @@
 #include "engine/memory.h"
 #include "sim/results/filter.h"
 #include "sim/results/load.h"
+#include "sim/view/chart/pick.h"
 #include "sim/view/report/page.h"
 
 typedef struct {

@@ -6,7 +6,13 @@
 #include "sim/results/variants.h"
 #include "sim/view/chart/words.h"
 
-enum { MOST_SEEDS = 3, MOST_PRESETS = 3, LONGEST_NAME = 60, LONGEST_FORMULAS = 200 };
+enum {
+    MOST_SEEDS = 3,
+    MOST_PRESETS = 3,
+    LONGEST_NAME = 60,
+    LONGEST_SEED = 24,
+    LONGEST_FORMULAS = 200
+};
 
 static const char *joint(size_t item, size_t count)
 {
@@ -147,8 +153,49 @@ static void add_seeds(Text *text, const Results *results)
     index_free(&seeds);
 }
 
+static bool has_one_seed(const Results *results)
+{
+    for (size_t i = 0; i < results->entry_count; i++)
+        if (results->entry[i].seed != results->entry->seed)
+            return false;
+    return true;
+}
+
+static void add_seed(Text *text, const char *seed)
+{
+    text_add(text, strcmp(seed, SUITE_PUBLISHED) == 0 ? "" : "seed ");
+    words_add_clipped(text, *seed ? seed : "not known", LONGEST_SEED);
+}
+
+void caption_add_entry(Text *text, const Results *results, const SuiteEntry *entry)
+{
+    text_add(text, entry->strategy);
+    if (has_one_seed(results))
+        return;
+    text_add(text, ", ");
+    add_seed(text, entry->seed);
+}
+
+static void add_suite(Text *text, const Results *results)
+{
+    const Suite *suite = results->suite;
+    text_printf(text, "Suite %s (%s): %zu tasks of %.0f games", suite->name, suite_hash(suite).text,
+                suite->count, (double)suite->games);
+    if (has_one_seed(results)) {
+        text_add(text, strcmp(results->entry->seed, SUITE_PUBLISHED) == 0 ? ", as " : ", ");
+        add_seed(text, results->entry->seed);
+    }
+    text_printf(text, ". On the %s%s, random is 0 points and %s is 100.",
+                suite_is_of_lifetimes(suite) ? "logarithm of the " : "mean ", suite_metric(suite),
+                suite->baseline);
+}
+
 void caption_add(Text *text, const Results *results)
 {
+    if (results->suite) {
+        add_suite(text, results);
+        return;
+    }
     words_add_capital(text, results->game->name);
     if (results->count) {
         const Preset *preset = results->row->key.rules.preset;

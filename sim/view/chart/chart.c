@@ -135,6 +135,16 @@ void chart_push_text(Chart *chart, const char *array, const char *text)
     add_string(next_item(chart, array), text);
 }
 
+size_t chart_push_clipped(Chart *chart, const char *array, const char *text, size_t most)
+{
+    Text clipped = {0};
+    words_add_clipped(&clipped, text, most);
+    chart_push_text(chart, array, clipped.bytes);
+    size_t length = words_length(clipped.bytes);
+    text_free(&clipped);
+    return length;
+}
+
 void chart_add_numbers(Chart *chart, const double *numbers, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -143,32 +153,34 @@ void chart_add_numbers(Chart *chart, const double *numbers, size_t count)
     }
 }
 
-static void add_array(Text *script, const char *name, const Text *items, size_t count)
+/* Sets an array to the lines that the words fill, at `most` characters a line. */
+static void push_wrapped(Chart *chart, const char *array, const char *sentences, double most)
 {
-    text_printf(script, "array %s[%zu] = [%s]\n", name, count, items->bytes);
-}
-
-/* An array of the lines that the words fill, at `most` characters a line. */
-static void add_wrapped(Text *script, const char *name, const Text *sentences, size_t most)
-{
-    Text items = {0}, line = {0};
-    char *words = memory_printf("%s", text_string(sentences)), *rest = NULL;
-    size_t count = 1;
+    Text line = {0};
+    char *words = memory_printf("%s", sentences), *rest = NULL;
     for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
-        if (line.size && words_length(line.bytes) + 1 + words_length(word) > most) {
-            add_string(&items, line.bytes);
-            text_add(&items, ", ");
+        if (line.size && (double)(words_length(line.bytes) + 1 + words_length(word)) > most) {
+            chart_push_text(chart, array, line.bytes);
             text_clear(&line);
-            count++;
         }
         text_add(&line, line.size ? " " : "");
-        words_add_clipped(&line, word, most);
+        words_add_clipped(&line, word, (size_t)most);
     }
-    add_string(&items, text_string(&line));
-    add_array(script, name, &items, count);
+    chart_push_text(chart, array, text_string(&line));
     free(words);
-    text_free(&items);
     text_free(&line);
+}
+
+/* Under the user's title, the chart's own leads the caption. */
+void chart_finish(Chart *chart)
+{
+    const char *title = chart->options->title;
+    char *about = memory_printf("%s%s%s", title ? chart->title.bytes : "", title ? ". " : "",
+                                chart->about.bytes);
+    push_wrapped(chart, "heading", title ? title : chart->title.bytes, (chart->width - 16) / 7.3);
+    push_wrapped(chart, "about", about, (chart->width - 16) / 4.4);
+    push_wrapped(chart, "notes", text_string(&chart->notes), (chart->width - 16) / 4.4);
+    free(about);
 }
 
 static void add_asset(Text *script, const char *name)
@@ -193,20 +205,10 @@ void chart_script(const Chart *chart, const char *format, bool standalone, Text 
         text_printf(script, "pixel_width = %d\n", options->width);
     if (options->height)
         text_printf(script, "pixel_height = %d\n", options->height);
-    /* Under the user's title, the chart's own leads the caption. */
-    Text heading = {0}, about = {0};
-    text_add(&heading, options->title ? options->title : chart->title.bytes);
-    if (options->title)
-        text_printf(&about, "%s. ", chart->title.bytes);
-    text_add(&about, chart->about.bytes);
-    add_wrapped(script, "heading", &heading, (size_t)((chart->width - 16) / 7.3));
-    add_wrapped(script, "about", &about, (size_t)((chart->width - 16) / 4.4));
-    text_free(&heading);
-    text_free(&about);
-    add_wrapped(script, "notes", &chart->notes, (size_t)((chart->width - 16) / 4.4));
     text_add(script, text_string(&chart->settings));
     for (const ChartArray *array = chart->array; array->name; array++)
-        add_array(script, array->name, &array->items, array->count);
+        text_printf(script, "array %s[%zu] = [%s]\n", array->name, array->count,
+                    array->items.bytes);
     add_asset(script, "style");
     add_asset(script, "page");
     add_asset(script, chart->script);

@@ -16,7 +16,7 @@ typedef struct {
     bool phone;        /* laid out for a narrow screen */
 } ChartOptions;
 
-enum { CHART_ARRAYS = 24 };
+enum { CHART_ARRAYS = 32 };
 
 typedef struct {
     const char *name;
@@ -43,11 +43,6 @@ typedef struct {
     size_t count, room;
 } Charts;
 
-/* Fails if the options ask for what the run does not have. */
-bool charts_check(const Results *results, const ChartOptions *options, Error *error);
-
-/* Adds the charts that suit what was swept. */
-void charts_pick(Charts *charts);
 void charts_free(Charts *charts);
 
 /* The new chart lasts until the next call. Its name is made safe, and unique. */
@@ -60,8 +55,14 @@ void chart_set_text(Chart *chart, const char *name, const char *text);
 void chart_push(Chart *chart, const char *array, double value);
 void chart_push_text(Chart *chart, const char *array, const char *text);
 
+/* The same for one line of at most `most` columns. Returns how many it has. */
+size_t chart_push_clipped(Chart *chart, const char *array, const char *text, size_t most);
+
 /* Adds a line of data. */
 void chart_add_numbers(Chart *chart, const double *numbers, size_t count);
+
+/* Lays out the words above and below it, once its width is settled. */
+void chart_finish(Chart *chart);
 
 /* The whole script. Standalone, it reads NAME.dat and writes NAME.FORMAT; else it holds its data
  * and writes to standard output. */

@@ -4,57 +4,61 @@
 
 #include "sim/view/chart/kinds.h"
 
+enum { MOST_NAMED = 8 };
+
+Plot cost_start(Charts *charts, const char *name, const char *title, Axis strength)
+{
+    Chart *chart = charts_add(charts, "lines", "%s", name);
+    text_printf(&chart->title, "%s against cost per move", title);
+    text_add(&chart->notes, "Bars are 95% intervals. Times include the engine, and hold for the "
+                            "machine of the run.");
+    return (Plot){chart,
+                  {"µs per move", .may_log = true, .eager_log = true, .from_zero = true},
+                  .y = strength};
+}
+
+void cost_point(Plot *plot, double microseconds, Estimate strength, FigureKind kind)
+{
+    chart_push(plot->chart, "point_x", microseconds);
+    chart_push(plot->chart, "point_y", fmin(strength.value, DBL_MAX / 2));
+    plot_point(plot, microseconds, strength, kind);
+}
+
+void cost_finish(Plot *plot)
+{
+    chart_set(plot->chart, "named_points",
+              plot->panels == 1 && plot->blocks == plot->series.count &&
+                  plot->blocks <= MOST_NAMED);
+    plot_finish(plot);
+}
+
 static bool has_cost(const Summary *row, Metric metric)
 {
     return row->ns_per_move > 0 && facets_has_figure(row, metric);
-}
-
-static Metric choose_metric(const Results *results)
-{
-    Metric metric =
-        metric_best_of(results, results->pair_count ? results->compared : results->game->skill);
-    for (size_t i = 0; i < results->count && metric == METRIC_TURNS; i++)
-        if (results->row[i].censored > 0 && has_cost(&results->row[i], METRIC_PER_DEATH))
-            metric = METRIC_PER_DEATH;
-    return metric;
-}
-
-static void draw(Charts *charts, const Facets *facets, const Factor *series, Metric metric)
-{
-    Chart *chart = charts_add(charts, "lines", "strength-by-cost");
-    text_add(&chart->title, "Strength against cost per move");
-    Plot plot = {chart, .x = {"µs per move", .may_log = true, .eager_log = true, .from_zero = true},
-                 .y = plot_axis(metric)};
-    plot.y.from_zero = metric <= METRIC_PER_DEATH;
-    for (size_t at = 0; at < facets->count; at++) {
-        const FacetItem *item = &facets->item[at];
-        if (at == 0 || item->panel != item[-1].panel)
-            plot_panel(&plot, facets, at);
-        plot_series(&plot, series, item->series, STYLE_POINTS);
-        chart_push(chart, "point_x", item->row->ns_per_move / 1000);
-        chart_push(chart, "point_y", fmin(metric_figure(item->row, metric).value, DBL_MAX / 2));
-        plot_point(&plot, item->row->ns_per_move / 1000, metric_figure(item->row, metric),
-                   metric_kind(item->row, metric));
-    }
-    chart_set(chart, "named_points", facets->panels == 1 && facets->count <= 8);
-
-    text_add(&chart->notes, "Bars are 95% intervals. Times include the engine, and hold for the "
-                            "machine of the run.");
-    if (metric == METRIC_PER_DEATH)
-        text_add(&chart->notes, " Turns per death is all turns played over the games that ended.");
-    plot_finish(&plot, facets);
 }
 
 void cost_add(Charts *charts)
 {
     const Results *results = charts->results;
     const Factor *series = factors_strategy(results);
-    Metric metric = choose_metric(results);
+    Metric metric =
+        metric_best_of(results, results->pair_count ? results->compared : results->game->skill);
     Facets facets = facets_start(results, has_cost, metric);
     facets_thin(&facets, series, MOST_SERIES);
     facets_split(&facets, factor_bit(results, series), MOST_PANELS);
     facets_sort(&facets, series, NULL);
-    if (facets.count > facets.panels)
-        draw(charts, &facets, series, metric);
+    if (facets.count > facets.panels) {
+        Plot plot = cost_start(charts, "strength-by-cost", "Strength", plot_axis(metric));
+        plot.y.from_zero = metrics[metric].of_turns;
+        for (const FacetItem *item = facets.item; item < facets.item + facets.count; item++) {
+            if (item == facets.item || item->panel != item[-1].panel)
+                plot_facet(&plot, &facets, (size_t)(item - facets.item));
+            plot_level(&plot, series, item->series, STYLE_POINTS);
+            cost_point(&plot, item->row->ns_per_move / 1000, metric_figure(item->row, metric),
+                       metric_kind(item->row, metric));
+        }
+        cost_finish(&plot);
+        facets_add_omitted(&plot.chart->about, &facets);
+    }
     facets_free(&facets);
 }

@@ -134,15 +134,6 @@ static double choose_start(const Facets *facets, Topic topic)
     return longest > 20 * fmax(1, shortest) ? fmax(1, floor(earliest * 0.7)) : 0;
 }
 
-static void add_notes(Chart *chart, Topic topic)
-{
-    if (topic == SURVIVAL || topic == DEATH_RATE)
-        text_add(&chart->notes, "Bands are 95% intervals, turn by turn. ");
-    if (topic != SURVIVAL)
-        text_add(&chart->notes, "Over the games still going, while ten or more are. Turns with "
-                                "little data are pooled.");
-}
-
 static void draw(Charts *charts, Facets *facets, const Factor *series, Topic topic)
 {
     Chart *chart = charts_add(charts, "lines", "%s", topics[topic].file);
@@ -158,15 +149,20 @@ static void draw(Charts *charts, Facets *facets, const Factor *series, Topic top
     for (size_t at = 0; at < facets->count; at++) {
         const FacetItem *item = &facets->item[at];
         if (at == 0 || item->panel != item[-1].panel)
-            plot_panel(&plot, facets, at);
-        plot_series(&plot, series, item->series, STYLE_CURVE);
+            plot_facet(&plot, facets, at);
+        plot_level(&plot, series, item->series, STYLE_CURVE);
         if (topic == SURVIVAL)
             add_survival(&plot, item->row, start);
         else
             add_binned(&plot, item->row, topic);
     }
-    plot_finish(&plot, facets);
-    add_notes(chart, topic);
+    plot_finish(&plot);
+    facets_add_omitted(&chart->about, facets);
+    if (topic == SURVIVAL || topic == DEATH_RATE)
+        text_add(&chart->notes, "Bands are 95% intervals, turn by turn. ");
+    if (topic != SURVIVAL)
+        text_add(&chart->notes, "Over the games still going, while ten or more are. Turns with "
+                                "little data are pooled.");
 }
 
 static void add_topic(Charts *charts, Topic topic)

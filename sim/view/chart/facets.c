@@ -211,6 +211,13 @@ bool facets_has_line(const Facets *facets)
     return false;
 }
 
+char *facets_title(const Facets *facets, size_t at)
+{
+    Text title = {0};
+    factors_add_levels(&title, facets->results, facets->item[at].row, ~facets->split);
+    return title.bytes;
+}
+
 void facets_add_omitted(Text *text, const Facets *facets)
 {
     if (facets->omitted.size)

@@ -54,6 +54,9 @@ size_t facets_series_end(const Facets *facets, size_t at);
 /* Whether some series has two items. */
 bool facets_has_line(const Facets *facets);
 
+/* The name of the panel that holds item `at`. Use free. */
+char *facets_title(const Facets *facets, size_t at);
+
 /* Adds a sentence if anything was left out. */
 void facets_add_omitted(Text *text, const Facets *facets);
 

@@ -117,7 +117,9 @@ static void add_map(Charts *charts, const HeatMap *heat, const Facets *facets, c
     for (size_t at = 0; at < facets->count; at++) {
         if (at == 0 || facets->item[at].panel != facets->item[at - 1].panel) {
             text_add(&chart->data, at ? "\n\n" : "");
-            plot_add_panel(chart, facets, at, columns);
+            char *title = facets_title(facets, at);
+            plot_add_title(chart, title, columns);
+            free(title);
         }
         add_cell(chart, heat, &facets->item[at], cell_width);
     }

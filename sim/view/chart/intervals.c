@@ -20,12 +20,8 @@ typedef struct {
 
 static void push_clipped(Chart *chart, const char *array, Text *text, size_t most, size_t *longest)
 {
-    Text clipped = {0};
-    words_add_clipped(&clipped, text_string(text), most);
-    chart_push_text(chart, array, clipped.bytes);
-    if (words_length(clipped.bytes) > *longest)
-        *longest = words_length(clipped.bytes);
-    text_free(&clipped);
+    size_t length = chart_push_clipped(chart, array, text_string(text), most);
+    *longest = length > *longest ? length : *longest;
     text_clear(text);
 }
 

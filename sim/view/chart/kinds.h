@@ -25,8 +25,14 @@ void intervals_add_pairs(Charts *charts);
 void intervals_add_target(Charts *charts);
 Metric intervals_target_metric(const Results *results);
 
-/* Strength against time per move. */
+/* Strength against time per move: of a summary's rows, and the parts of any such chart. */
 void cost_add(Charts *charts);
+Plot cost_start(Charts *charts, const char *name, const char *title, Axis strength);
+void cost_point(Plot *plot, double microseconds, Estimate strength, FigureKind kind);
+void cost_finish(Plot *plot);
+
+/* A suite's points task by task, its performance profile, and its score against the cost. */
+void suite_charts_add(Charts *charts);
 
 /* Marks where derived rules step along `x`, in the panel of the items from..to. */
 void strips_add(Plot *plot, const Facets *facets, const Factor *x, size_t from, size_t to);

@@ -1,10 +1,9 @@
-/* Which charts suit a run, and what the user asked for. */
+#include "sim/view/chart/pick.h"
 
 #include <string.h>
 
 #include "sim/view/chart/kinds.h"
 #include "sim/view/chart/parameters.h"
-#include "sim/view/chart/suite.h"
 
 /* The figures that say how a game went, as against those that explain it. */
 static bool is_outcome(const Results *results, Metric metric)
@@ -119,7 +118,7 @@ static void add_answers(Charts *charts)
         add_metric(charts, metric_best_of(results, results->game->skill), false);
 }
 
-void charts_pick(Charts *charts)
+static void add_all(Charts *charts)
 {
     const Results *results = charts->results;
     const ChartOptions *options = &charts->options;
@@ -148,6 +147,13 @@ void charts_pick(Charts *charts)
             add_metric(charts, metric, true);
     if (!options->x)
         curves_add_explained(charts);
+}
+
+void charts_pick(Charts *charts)
+{
+    add_all(charts);
+    for (size_t i = 0; i < charts->count; i++)
+        chart_finish(&charts->chart[i]);
 }
 
 static bool check_x(const Results *results, const char *x, Error *error)

@@ -1,7 +1,7 @@
 #include "sim/view/chart/plot.h"
 
-#include <assert.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "engine/memory.h"
@@ -69,29 +69,23 @@ double plot_grid(Chart *chart, size_t panels, size_t columns, double left, doubl
     return width;
 }
 
-void plot_add_panel(Chart *chart, const Facets *facets, size_t at, size_t columns)
+void plot_add_title(Chart *chart, const char *title, size_t columns)
 {
     size_t most = (size_t)((chart->width - 60) / (5.2 * (double)columns));
-    Text title = {0}, line = {0};
-    factors_add_levels(&title, facets->results, facets->item[at].row, ~facets->split);
-    char *rest = NULL;
-    if (words_length(title.bytes) > most)
-        for (char *comma = title.bytes; (comma = strstr(comma, ", ")); comma++)
-            rest = !rest || (size_t)(comma - title.bytes) <= most ? comma : rest;
-    if (rest)
-        rest[1] = '\0';
-    words_add_clipped(&line, rest ? title.bytes : "", most + 1);
-    chart_push_text(chart, "panel_above", line.bytes);
-    text_clear(&line);
-    words_add_clipped(&line, rest ? rest + 2 : title.bytes, most);
-    chart_push_text(chart, "panel_title", line.bytes);
-    text_free(&title);
-    text_free(&line);
+    const char *rest = title;
+    for (const char *comma = title; words_length(title) > most && (comma = strstr(comma, ", "));
+         comma++)
+        rest = rest == title || (size_t)(comma - title) <= most ? comma + 2 : rest;
+    char *above = memory_printf("%.*s", (int)(rest - title) - (rest > title), title);
+    chart_push_clipped(chart, "panel_above", above, most + 1);
+    chart_push_clipped(chart, "panel_title", rest, most);
+    free(above);
 }
 
-void plot_panel(Plot *plot, const Facets *facets, size_t at)
+void plot_panel(Plot *plot, const char *title)
 {
-    plot_add_panel(plot->chart, facets, at, plot_columns(plot->chart, facets->panels));
+    plot->columns += !plot->columns;
+    plot_add_title(plot->chart, title, plot->columns);
     chart_push(plot->chart, "panel_first", (double)plot->blocks + 1);
     if (plot->panels++ == 0)
         text_add(&plot->chart->data,
@@ -99,37 +93,33 @@ void plot_panel(Plot *plot, const Facets *facets, size_t at)
                  "splitting, 3 if never\n");
 }
 
-static void start_block(Plot *plot, const void *identity, const char *name, int colour,
-                        SeriesStyle style)
+void plot_facet(Plot *plot, const Facets *facets, size_t at)
+{
+    char *title = facets_title(facets, at);
+    plot->columns = plot_columns(plot->chart, facets->panels);
+    plot_panel(plot, title);
+    free(title);
+}
+
+void plot_series(Plot *plot, const char *name, int colour, SeriesStyle style)
 {
     Chart *chart = plot->chart;
-    size_t series = 0;
-    while (series < plot->series && plot->known[series] != identity)
-        series++;
-    Text clipped = {0};
-    words_add_clipped(&clipped, name, 48);
-    if (series == plot->series) {
-        assert(series < COUNT_OF(plot->known));
-        plot->known[plot->series++] = identity;
-        chart_push_text(chart, "key_text", clipped.bytes);
+    if (plot->panels == 0)
+        plot_panel(plot, "");
+    size_t known = plot->series.count, series = index_add(&plot->series, name, strlen(name));
+    if (series == known) {
+        chart_push_clipped(chart, "key_text", name, 48);
         chart_push(chart, "key_colour", colour);
         chart_push(chart, "key_style", style);
     }
     chart_push(chart, "block_key", (double)series + 1);
     text_printf(&chart->data, "%s# panel %zu, series %zu\n", plot->blocks++ ? "\n\n" : "",
                 plot->panels, series + 1);
-    text_free(&clipped);
 }
 
-void plot_series(Plot *plot, const Factor *factor, size_t level, SeriesStyle style)
+void plot_level(Plot *plot, const Factor *factor, size_t level, SeriesStyle style)
 {
-    start_block(plot, &factor->level[level], factor->level[level].phrase,
-                plot_colour(factor, level), style);
-}
-
-void plot_guide(Plot *plot, const char *name, SeriesStyle style)
-{
-    start_block(plot, name, name, PLOT_GREY, style);
+    plot_series(plot, factor->level[level].phrase, plot_colour(factor, level), style);
 }
 
 void plot_point(Plot *plot, double x, Estimate y, FigureKind kind)
@@ -158,10 +148,10 @@ static void write_kinds(const Plot *plot)
         chart_set(plot->chart, "lifetimes", 1);
 }
 
-void plot_finish(Plot *plot, const Facets *facets)
+void plot_finish(Plot *plot)
 {
     Chart *chart = plot->chart;
-    size_t columns = plot_columns(chart, plot->panels);
+    size_t columns = plot->columns;
     double height = chart_is_narrow(chart) ? 150 : columns == 1 ? 230 : columns == 2 ? 170 : 120;
     axis_settle(&plot->x);
     axis_settle(&plot->y);
@@ -174,5 +164,5 @@ void plot_finish(Plot *plot, const Facets *facets)
     chart_push(chart, "panel_first", (double)plot->blocks + 1);
     write_kinds(plot);
     plot_note_compression(chart, &plot->y);
-    facets_add_omitted(&chart->about, facets);
+    index_free(&plot->series);
 }

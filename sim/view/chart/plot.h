@@ -13,8 +13,9 @@ typedef enum { STYLE_JOINED, STYLE_POINTS, STYLE_CURVE, STYLE_FLOOR, STYLE_CAP }
 typedef struct {
     Chart *chart;
     Axis x, y;
-    size_t panels, blocks, series;
-    const void *known[MOST_SERIES + 3]; /* what each series stands for */
+    size_t columns; /* of panels; 0 counts as 1 */
+    size_t panels, blocks;
+    Index series; /* their names */
     bool has_kind[KINDS];
     int strip_of[MAX_RULES];
     int strips; /* rows of derived values above each panel */
@@ -34,18 +35,20 @@ Axis plot_axis(Metric metric);
 void plot_note_compression(Chart *chart, const Axis *axis);
 
 /* Adds the title of the next panel, on two lines if it must. */
-void plot_add_panel(Chart *chart, const Facets *facets, size_t at, size_t columns);
+void plot_add_title(Chart *chart, const char *title, size_t columns);
 size_t plot_columns(const Chart *chart, size_t panels);
 
-void plot_panel(Plot *plot, const Facets *facets, size_t at);
+/* Starts a panel; the second, that of the facets' item `at`. A plot may also have none. */
+void plot_panel(Plot *plot, const char *title);
+void plot_facet(Plot *plot, const Facets *facets, size_t at);
 
-/* Starts the points of one series in the current panel. */
-void plot_series(Plot *plot, const Factor *factor, size_t level, SeriesStyle style);
-void plot_guide(Plot *plot, const char *name, SeriesStyle style);
+/* Starts the points of one series in the current panel; the second, of a factor's level. */
+void plot_series(Plot *plot, const char *name, int colour, SeriesStyle style);
+void plot_level(Plot *plot, const Factor *factor, size_t level, SeriesStyle style);
 void plot_point(Plot *plot, double x, Estimate y, FigureKind kind);
 
-/* Settles the axes. */
-void plot_finish(Plot *plot, const Facets *facets);
+/* Settles the axes, and frees the plot. */
+void plot_finish(Plot *plot);
 
 /* The number in style.gp of a level's colour. */
 int plot_colour(const Factor *factor, size_t level);

@@ -14,8 +14,6 @@ typedef struct {
     const Factor *x, *series;
 } Trend;
 
-static const char FLOOR[] = "floor (no game is shorter)", CAP[] = "cap";
-
 /* An item beyond the last level does not have the parameter, and so holds at every level. */
 static bool is_level(const Trend *trend, const FacetItem *item)
 {
@@ -29,7 +27,7 @@ static void add_series(Trend *trend, size_t from, size_t to)
     SeriesStyle style = !is_level(trend, first) ? STYLE_CURVE
                         : x->ordered            ? STYLE_JOINED
                                                 : STYLE_POINTS;
-    plot_series(&trend->plot, trend->series, first->series, style);
+    plot_level(&trend->plot, trend->series, first->series, style);
     /* Points stand side by side above a mere name, and at the cap, where they would coincide. */
     double step = (x->level[x->count - 1].value - x->level->value) / fmax(1, (double)x->count - 1);
     double shift = 0.45 * (((double)first->series + 0.5) / (double)trend->series->count - 0.5) *
@@ -63,7 +61,7 @@ static void add_floor(Trend *trend, size_t from, size_t to)
         if (least[level] == 0)
             continue;
         if (!begun)
-            plot_guide(&trend->plot, FLOOR, STYLE_FLOOR);
+            plot_series(&trend->plot, "floor (no game is shorter)", PLOT_GREY, STYLE_FLOOR);
         begun = true;
         for (int side = x->ordered ? 0 : -1; side <= !x->ordered; side += 2)
             plot_point(&trend->plot, x->level[level].value + side / 2.0, axis_exact(least[level]),
@@ -88,14 +86,14 @@ static void add_cap(Trend *trend, size_t from, size_t to)
         return;
     Axis ends = trend->plot.x;
     axis_settle(&ends);
-    plot_guide(&trend->plot, CAP, STYLE_CAP);
+    plot_series(&trend->plot, "cap", PLOT_GREY, STYLE_CAP);
     plot_point(&trend->plot, ends.low, axis_exact(cap), KIND_PLAYED);
     plot_point(&trend->plot, ends.high, axis_exact(cap), KIND_PLAYED);
 }
 
 static void add_panel(Trend *trend, size_t from, size_t to)
 {
-    plot_panel(&trend->plot, &trend->facets, from);
+    plot_facet(&trend->plot, &trend->facets, from);
     for (size_t at = from; at < to; at = facets_series_end(&trend->facets, at))
         add_series(trend, at, facets_series_end(&trend->facets, at));
     if (metrics[trend->metric].of_turns && game_is_survived(trend->facets.results->game))
@@ -125,7 +123,8 @@ static void draw(Charts *charts, Metric metric, const Factor *x, const Factor *s
             add_panel(&trend, at, facets_panel_end(facets, at));
         if (metrics[metric].has_interval)
             text_add(&chart->notes, "Bars are 95% intervals; a short one hides behind its marker.");
-        plot_finish(&trend.plot, facets);
+        plot_finish(&trend.plot);
+        facets_add_omitted(&chart->about, facets);
         strips_add_note(&chart->notes, &trend.plot, results->game);
     }
     facets_free(facets);

@@ -1,11 +1,11 @@
-/* The largest jumps between two rows: from the worst strategy to the best, where skill pays, and
- * from one swept value to the next, where there is a cliff. */
+#include "sim/view/report/jumps.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 #include "engine/memory.h"
+#include "sim/view/chart/metric.h"
 #include "sim/view/chart/words.h"
-#include "sim/view/report/findings.h"
 
 /* The least ratio that is a cliff: of turns, and of any other measure. */
 enum { CLIFF_TURNS = 3, CLIFF_OTHER = 2 };
@@ -42,22 +42,19 @@ static int compare_jumps(const void *left, const void *right)
                               : (a->to > b->to) - (a->to < b->to);
 }
 
-static void sort_jumps(Jumps *jumps)
-{
-    if (jumps->count)
-        qsort(jumps->jump, jumps->count, sizeof *jumps->jump, compare_jumps);
-}
-
 typedef void AddJump(Text *text, const Results *results, const Jump *jump, Metric metric);
 
 /* Frees the jumps. */
-static void list_jumps(Finding *finding, const Results *results, Jumps *jumps, Metric metric,
+static void list_jumps(HtmlList *lines, const Results *results, Jumps *jumps, Metric metric,
                        AddJump *add)
 {
-    sort_jumps(jumps);
-    for (size_t i = 0; i < jumps->count && i < MOST_LISTED; i++)
-        add(findings_add_line(finding), results, &jumps->jump[i], metric);
-    finding->unlisted = jumps->count - finding->count;
+    if (jumps->count)
+        qsort(jumps->jump, jumps->count, sizeof *jumps->jump, compare_jumps);
+    for (size_t i = 0; i < jumps->count; i++) {
+        Text line = {0};
+        add(&line, results, &jumps->jump[i], metric);
+        html_list_add(lines, &line);
+    }
     free(jumps->jump);
 }
 
@@ -78,12 +75,28 @@ static const char *unit_of(Metric metric)
     return metrics[metric].of_turns ? " turns" : metric == METRIC_LEFT ? " cells left" : " points";
 }
 
+static bool is_rough(const Jump *jump, Metric metric)
+{
+    return metric_kind(jump->to, metric) == KIND_SPLITTING ||
+           metric_kind(jump->from, metric) == KIND_SPLITTING;
+}
+
+/* The ratio or the difference, rounded as it is shown. */
+static double lead_of(const Jump *jump, Metric metric)
+{
+    double low = value_of(jump->from, metric), high = value_of(jump->to, metric);
+    double lead = metrics[metric].of_turns ? high / low : high - low;
+    if (metric_kind(jump->to, metric) != KIND_AT_LEAST)
+        return is_rough(jump, metric) ? words_round(lead, 2) : lead;
+    return is_rough(jump, metric) ? words_floor(high / metric_figure(jump->from, metric).high, 2)
+                                  : words_round_down(lead);
+}
+
 static void add_skill(Text *text, const Results *results, const Jump *jump, Metric metric)
 {
     FigureKind kind = metric_kind(jump->to, metric);
     bool turns = metrics[metric].of_turns;
-    bool rough = kind == KIND_SPLITTING || metric_kind(jump->from, metric) == KIND_SPLITTING;
-    findings_add_rules(text, results, jump->to);
+    factors_add_rule_set(text, results, jump->to);
     text_printf(text, ": %s ", results_strategy(results, jump->to));
     if (kind == KIND_NEVER) {
         text_printf(text, "never dies, while %s lasts ", results_strategy(results, jump->from));
@@ -92,15 +105,10 @@ static void add_skill(Text *text, const Results *results, const Jump *jump, Metr
         return;
     }
     text_printf(text, "%s %s", turns ? "lasts" : "scores",
-                kind == KIND_AT_LEAST ? "at least "
-                : rough               ? "about "
-                                      : "");
-    double size = jump->size;
-    if (kind == KIND_AT_LEAST && rough)
-        size = words_floor(value_of(jump->to, metric) / metric_figure(jump->from, metric).high, 2);
-    words_add_number(text, kind == KIND_AT_LEAST ? words_round_down(size)
-                           : rough               ? words_round(size, 2)
-                                                 : size);
+                kind == KIND_AT_LEAST    ? "at least "
+                : is_rough(jump, metric) ? "about "
+                                         : "");
+    words_add_number(text, jump->size);
     text_printf(text, " %s %s (", turns ? "times as long as" : "more than",
                 results_strategy(results, jump->from));
     metric_add_figure(text, jump->to, metric, false);
@@ -109,56 +117,39 @@ static void add_skill(Text *text, const Results *results, const Jump *jump, Metr
     text_add(text, ")");
 }
 
-/* Games that outlast the cap must not crowd out those that someone could play. Returns whether
- * there are both. */
-static bool share_the_lead(Jumps *jumps)
-{
-    size_t capped = 0, shown[2] = {0};
-    sort_jumps(jumps);
-    for (size_t i = 0; i < jumps->count; i++)
-        capped += jumps->jump[i].to->censored > 0;
-    size_t ended = jumps->count - capped;
-    size_t most_capped = LINES_SHOWN - (ended < LINES_SHOWN / 2 ? ended : LINES_SHOWN / 2);
-    most_capped = capped < most_capped ? capped : most_capped;
-    for (Jump *jump = jumps->jump; jump && jump < jumps->jump + jumps->count; jump++) {
-        bool is_capped = jump->to->censored > 0;
-        jump->leads = shown[is_capped]++ < (is_capped ? most_capped : LINES_SHOWN - most_capped);
-    }
-    return capped && ended && jumps->count > LINES_SHOWN;
-}
-
-void findings_skill(const Results *results, Finding *finding)
+void jumps_of_skill(const Results *results, Text *summary, HtmlList *lines)
 {
     Metric metric = metric_best_of(results, results->game->skill);
-    Jumps jumps = {0};
-    size_t sets;
-    Extremes *all = findings_extremes(results, metric, &sets);
-    for (const Extremes *own = all; own < all + sets; own++) {
-        if (!own->worst || !surely_above(own->best, own->worst, metric))
-            continue;
-        double low = value_of(own->worst, metric), high = value_of(own->best, metric);
-        double size = metrics[metric].of_turns ? high / low : high - low;
-        if (isfinite(size))
-            add_jump(&jumps, (Jump){own->worst, own->best, .size = size});
+    size_t sets, *set = factors_rule_sets(results, &sets);
+    Jump *all = memory_new(sets, sizeof *all);
+    /* From each rule set's worst row, which no mere lower bound is, to its best. */
+    for (const Summary *row = results->row; row < results->row + results->count; row++) {
+        double value = metric_figure(row, metric).value;
+        Jump *own = &all[set[row - results->row]];
+        if (!isnan(value) && metric_kind(row, metric) != KIND_AT_LEAST &&
+            (!own->from || value < metric_figure(own->from, metric).value))
+            own->from = row;
+        if (!isnan(value) && (!own->to || value >= metric_figure(own->to, metric).value))
+            own->to = row;
     }
+    Jumps jumps = {0};
+    for (const Jump *own = all; own < all + sets; own++)
+        if (own->from && surely_above(own->to, own->from, metric) && isfinite(lead_of(own, metric)))
+            add_jump(&jumps, (Jump){own->from, own->to, .size = lead_of(own, metric)});
     free(all);
-    *finding = (Finding){"skill", .title = "Where skill pays most"};
+    free(set);
     if (factors_strategy(results)->count == 1)
-        text_add(&finding->summary, "Only one strategy played, so this run cannot tell.");
+        text_add(summary, "Only one strategy played, so this run cannot tell.");
     else if (sets == results->count)
-        text_add(&finding->summary,
-                 "No two strategies played the same rules, so this run cannot tell.");
+        text_add(summary, "No two strategies played the same rules, so this run cannot tell.");
     else if (jumps.count == 0)
-        text_add(&finding->summary,
+        text_add(summary,
                  "This run's means cannot rank the strategies: their 95% intervals overlap, or the "
                  "cap hides them. tilesim compare pairs the games, and can often tell.");
     else
-        text_add(&finding->summary, "The best strategy against the worst, where their 95% "
-                                    "intervals are apart. The largest lead comes first.");
-    if (share_the_lead(&jumps))
-        text_add(&finding->summary, " Shown are the largest where games reached the cap, and the "
-                                    "largest where all of them ended.");
-    list_jumps(finding, results, &jumps, metric, add_skill);
+        text_add(summary, "The best strategy against the worst, where their 95% "
+                          "intervals are apart. The largest lead comes first.");
+    list_jumps(lines, results, &jumps, metric, add_skill);
 }
 
 static void levels_of(const Results *results, size_t row, size_t *levels)
@@ -247,29 +238,30 @@ static void add_cliff(Text *text, const Results *results, const Jump *jump, Metr
     add_cliff_side(text, jump->to, metric, metric_kind(jump->from, metric) == KIND_NEVER);
 }
 
-void findings_cliffs(const Results *results, Finding *finding)
+void jumps_of_rules(const Results *results, Text *summary, HtmlList *lines)
 {
     Metric metric = metric_best_of(results, results->game->difficulty);
     Jumps jumps = {0};
     bool stepped = false;
     for (size_t i = 0; i < results->factor_count; i++)
         stepped |= results->factor[i].ordered;
-    *finding = (Finding){"cliffs", .title = "Cliffs"};
     if (!stepped) {
-        text_add(&finding->summary, "No size or number was swept, so this run cannot tell.");
+        text_add(summary, "No size or number was swept, so this run cannot tell.");
         return;
     }
     find_cliffs(results, metric, &jumps);
     if (jumps.count)
-        text_printf(&finding->summary, "%zu", jumps.count);
-    text_printf(&finding->summary,
+        text_printf(summary, "%zu", jumps.count);
+    text_printf(summary,
                 "%s %s from one swept value to the next change%s the %s by a factor of %d or more, "
                 "with the 95%% intervals apart.%s",
                 jumps.count ? "" : "No", jumps.count > 1 ? "steps" : "step",
                 jumps.count > 1 ? "" : "s", metrics[metric].axis, cliff_ratio(metric),
                 jumps.count > 1 ? " The steepest come first." : "");
-    sort_jumps(&jumps);
-    if (jumps.count > 1 && !jumps.jump[jumps.count - 1].leads)
-        text_add(&finding->summary, " Steps with capped games on both sides come last.");
-    list_jumps(finding, results, &jumps, metric, add_cliff);
+    bool capped = false;
+    for (size_t i = 0; i < jumps.count; i++)
+        capped |= !jumps.jump[i].leads;
+    if (jumps.count > 1 && capped)
+        text_add(summary, " Steps with capped games on both sides come last.");
+    list_jumps(lines, results, &jumps, metric, add_cliff);
 }

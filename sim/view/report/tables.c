@@ -1,10 +1,12 @@
-/* The report's tables. A cell that sorts by a number has it in data-value. */
+#include "sim/view/report/tables.h"
+
 #include <math.h>
 
-#include "sim/view/chart/suite.h"
+#include "sim/view/chart/caption.h"
+#include "sim/view/chart/metric.h"
 #include "sim/view/chart/verdicts.h"
 #include "sim/view/chart/words.h"
-#include "sim/view/report/page.h"
+#include "sim/view/report/html.h"
 
 /* Browsers grow slow beyond this. */
 enum { MOST_ROWS = 5000 };
@@ -30,10 +32,10 @@ static void add_cell(TableWriter *table, const char *name, bool numeric, double 
     text_add(html, table->head ? "><button>" : ">");
     if (table->name.size) {
         text_add(html, "<span data-name=\"");
-        page_add_text(html, table->head ? "combination" : table->name.bytes);
+        html_add_text(html, table->head ? "combination" : table->name.bytes);
         text_add(html, "\"><span>");
     }
-    page_add_text(html, table->head ? name : text_string(&table->words));
+    html_add_text(html, table->head ? name : text_string(&table->words));
     text_add(html, table->name.size ? "</span></span>" : "");
     text_add(html, table->head ? "</button></th>" : "</td>");
     text_clear(&table->words);
@@ -102,7 +104,7 @@ static void add_pair(TableWriter *table, const Results *results, size_t number, 
     add_interval(table, pair->ratio.low, pair->ratio.high > 0 ? pair->ratio.high : NAN);
 }
 
-void page_add_pairs(Text *html, const Results *results)
+void tables_add_pairs(Text *html, const Results *results)
 {
     Text words = {0};
     text_printf(&words,
@@ -110,9 +112,8 @@ void page_add_pairs(Text *html, const Results *results)
                 "number of pairs.",
                 metrics[metric_of(results->compared)].axis);
     verdicts_add_notes(&words, results);
-    text_add(html, "<section id=\"pairs\">\n<h2>Verdicts</h2>\n<p>");
-    page_add_text(html, words.bytes);
-    text_add(html, "</p>\n");
+    text_add(html, "<section id=\"pairs\">\n<h2>Verdicts</h2>\n");
+    html_add_element(html, "p", words.bytes);
     text_free(&words);
     add_table(html, results, results->pair_count, add_pair, verdicts_varying(results));
 }
@@ -207,7 +208,7 @@ static uint32_t columns_shown(const Results *results)
     return shown;
 }
 
-void page_add_rows(Text *html, const Results *results)
+void tables_add_rows(Text *html, const Results *results)
 {
     uint32_t shown = columns_shown(results);
     text_add(html, "<section id=\"table\">\n<h2>Every combination</h2>\n");
@@ -246,13 +247,13 @@ static void add_effort(TableWriter *table, const SuiteScore *score)
 static void add_total(TableWriter *table, const Results *results, size_t number, uint32_t all)
 {
     const SuiteEntry *entry = &results->entry[number];
-    suite_add_entry_name(&table->words, results, entry);
+    caption_add_entry(&table->words, results, entry);
     add_cell(table, "strategy", false, NAN);
     add_points(table, &entry->task[all]);
     add_effort(table, &entry->task[all]);
 }
 
-void page_add_scores(Text *html, const Results *results)
+void tables_add_scores(Text *html, const Results *results)
 {
     text_add(html, "<section id=\"scores\">\n<h2>Scores</h2>\n<p>The mean of the points over all "
                    "tasks. A forfeit counts as the worst game that the rules allow, and ≥ marks a "
@@ -265,7 +266,7 @@ static void add_task(TableWriter *table, const Results *results, size_t number, 
     const SuiteEntry *entry = &results->entry[number / tasks];
     const SuiteScore *score = &entry->task[number % tasks];
     const char *task = suite_task_name(results->suite, number % tasks);
-    suite_add_entry_name(&table->words, results, entry);
+    caption_add_entry(&table->words, results, entry);
     text_printf(&table->name, "%s, %s", table->words.bytes, task);
     table->key = true;
     add_cell(table, "strategy", false, NAN);
@@ -280,7 +281,7 @@ static void add_task(TableWriter *table, const Results *results, size_t number, 
     add_effort(table, score);
 }
 
-void page_add_tasks(Text *html, const Results *results)
+void tables_add_tasks(Text *html, const Results *results)
 {
     size_t tasks = results->suite->count;
     text_add(html, "<section id=\"table\">\n<h2>Every task</h2>\n");
