@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "engine/memory.h"
-#include "sim/view/game/adviser.h"
 #include "sim/view/game/draw.h"
 
 /* A preview as the user wrote it. A spot's row is -1 where only the symbol is given. */
@@ -122,11 +121,13 @@ bool question_ask(const Question *question, const StrategySpec *spec, Advice *ad
         error_format(&advice->cause, "no legal move remains");
         return true;
     }
-    Adviser adviser = {.spec = spec};
-    bool ok =
-        adviser_ask(&adviser, question->view, player->position, &advice->move, &advice->cause);
-    adviser_close(&adviser);
-    if (!ok)
+    const GameView *view = question->view;
+    Adviser *adviser =
+        adviser_new(spec->label, &view->plan, &view->deal.combination, &advice->cause);
+    if (adviser)
+        advice->move = game_view_ask(view, adviser, player->position, &advice->cause);
+    adviser_close(adviser);
+    if (advice->move.from == NO_CELL)
         return false;
     size_t size = player->engine->position_size;
     Position *after = memcpy(memory_new(1, size), player->position, size);

@@ -73,6 +73,22 @@ void game_view_begin(const GameView *view, Player *player, Observer *observer)
     player_begin(player, view->plan.seed, view->plan.index, view->deal.cells, observer);
 }
 
+Move game_view_ask(const GameView *view, Adviser *adviser, const Position *position, Error *error)
+{
+    enum { WORKER = 1 };
+    if (!adviser_open(adviser, WORKER, signals_halt(WORKER), error))
+        return NO_MOVE;
+    if (!adviser->in_game)
+        adviser_deal(adviser, view->plan.seed, view->plan.index, view->deal.cells);
+    Move move = adviser_ask(adviser, position);
+    if (move.from == NO_CELL) {
+        error_format(error, "%s has no move: %s", adviser->combination.spec->label,
+                     adviser->player->context.fault.text);
+        adviser_leave(adviser);
+    }
+    return move;
+}
+
 int game_view_place(const GameView *view, const Position *position, Cell cell)
 {
     Spot spot = view->engine->spot(position, cell);

@@ -1,7 +1,7 @@
 /* The one game that a command shows: its plan, its deal and how its symbols look. */
 #pragma once
 
-#include "sim/run/plan.h"
+#include "sim/run/adviser.h"
 #include "sim/view/game/glyphs.h"
 
 typedef struct {
@@ -32,6 +32,9 @@ Player *game_view_open_player(const GameView *view, const StrategySpec *spec, in
 Player *game_view_open_manual(const GameView *view);
 
 void game_view_begin(const GameView *view, Player *player, Observer *observer);
+
+/* The adviser's move in a position of this game, or NO_MOVE and an error. */
+Move game_view_ask(const GameView *view, Adviser *adviser, const Position *position, Error *error);
 
 /* The cell's place in a board, row by row from the top. */
 int game_view_place(const GameView *view, const Position *position, Cell cell);

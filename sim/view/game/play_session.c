@@ -39,13 +39,23 @@ static void show(PlaySession *session, Move hinted)
     draw_board(&session->trace.text, session->view, position, marks);
 }
 
+/* `move` is the one that was made, or NO_MOVE for any other change of position. */
+static void tell_adviser(PlaySession *session, Move move)
+{
+    Move hinted = session->hinted;
+    if (move.from == NO_CELL || move.from != hinted.from ||
+        (move.to != hinted.to && move.to != NO_CELL))
+        adviser_leave(session->adviser);
+    session->hinted = NO_MOVE;
+}
+
 static void make_move(PlaySession *session, Move move)
 {
     Player *player = session->player;
     session->moves = memory_grow(session->moves, &session->room, session->count + 1, sizeof move);
     session->moves[session->count++] = move;
     session->selected = NO_CELL;
-    adviser_tell(&session->adviser, move);
+    tell_adviser(session, move);
     player->engine->play(player->position, move, &player->dealer, &session->trace.observer);
     show(session, NO_MOVE);
 }
@@ -91,20 +101,47 @@ static void add_clicks(const PlaySession *session, Text *text, Move move, const 
     }
 }
 
+/* A failure changes nothing, and neither does the name of the adviser that there is. */
+static bool choose_adviser(PlaySession *session, const char *strategy, Error *error)
+{
+    const GameView *view = session->view;
+    Adviser *old = session->adviser;
+    Adviser *named = adviser_new(strategy, &view->plan, &view->deal.combination, error);
+    if (!named)
+        return false;
+    bool same = old && strcmp(old->combination.spec->label, named->combination.spec->label) == 0;
+    adviser_close(same ? named : old);
+    if (!same) {
+        session->adviser = named;
+        session->hinted = NO_MOVE;
+    }
+    return true;
+}
+
+/* Asking twice gives the same move, and following every one gives the strategy's own game. */
+static bool ask_adviser(PlaySession *session, const char *strategy, Error *error)
+{
+    const GameView *view = session->view;
+    if (!*strategy && !session->adviser)
+        strategy = view->deal.combination.spec->label;
+    if (*strategy && !choose_adviser(session, strategy, error))
+        return false;
+    if (session->hinted.from == NO_CELL)
+        session->hinted = game_view_ask(view, session->adviser, session->player->position, error);
+    return session->hinted.from != NO_CELL;
+}
+
 static void hint(PlaySession *session, const char *strategy)
 {
-    Adviser *adviser = &session->adviser;
     Text *text = &session->trace.text;
     Error error;
-    Move move;
-    if ((*strategy && !adviser_choose(adviser, session->view, strategy, &error)) ||
-        !adviser_ask(adviser, session->view, session->player->position, &move, &error)) {
+    if (!ask_adviser(session, strategy, &error)) {
         text_printf(text, "No hint: %s\n", error.text);
         return;
     }
-    show(session, move);
-    text_printf(text, "hint from %s: ", adviser->spec->label);
-    add_clicks(session, text, move, " ", ", then ");
+    show(session, session->hinted);
+    text_printf(text, "hint from %s: ", session->adviser->combination.spec->label);
+    add_clicks(session, text, session->hinted, " ", ", then ");
     text_add(text, "\n");
 }
 
@@ -118,7 +155,7 @@ static void undo(PlaySession *session)
     }
     session->count--;
     session->selected = NO_CELL;
-    adviser_tell(&session->adviser, NO_MOVE);
+    tell_adviser(session, NO_MOVE);
     game_view_begin(session->view, player, NULL);
     for (size_t i = 0; i < session->count; i++)
         player->engine->play(player->position, session->moves[i], &player->dealer, NULL);
@@ -211,8 +248,8 @@ bool play_session_is_over(const PlaySession *session)
 
 void play_session_open(PlaySession *session, const GameView *view, Output *output)
 {
-    *session =
-        (PlaySession){view, trace_new(&trace_events, view, "you", output), .selected = NO_CELL};
+    *session = (PlaySession){view, trace_new(&trace_events, view, "you", output),
+                             .selected = NO_CELL, .hinted = NO_MOVE};
     Text *text = &session->trace.text;
     game_view_add_heading(view, text);
     text_add(text, "\n");
@@ -224,7 +261,7 @@ void play_session_open(PlaySession *session, const GameView *view, Output *outpu
 
 void play_session_close(PlaySession *session)
 {
-    adviser_close(&session->adviser);
+    adviser_close(session->adviser);
     player_close(session->player);
     text_free(&session->trace.text);
     free(session->moves);

@@ -1,7 +1,6 @@
 /* A game played by hand: lines of input become clicks and commands, and the answers are text. */
 #pragma once
 
-#include "sim/view/game/adviser.h"
 #include "sim/view/game/trace.h"
 
 enum { PLAY_LINE_LIMIT = 4096 };
@@ -13,7 +12,8 @@ typedef struct {
     Move *moves; /* made so far */
     size_t count, room;
     Cell selected;
-    Adviser adviser;
+    Adviser *adviser; /* in its game for as long as every move since it joined was its own */
+    Move hinted;      /* its move in this position, or NO_MOVE */
     bool quit;
 } PlaySession;
 
