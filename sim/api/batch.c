@@ -54,7 +54,8 @@ bool batch_prepare(TilesimBatch *batch, const Plan *plan, const Combination *com
     engine->prepare(batch->grid, &batch->combination.rules, combination->max_turns);
     describe(batch, count);
     tilesim_batch_reset(batch, plan->seed, 0);
-    encoding_prepare(&batch->encoding, combination, batch->games[0].position);
+    encoding_prepare(&batch->encoding, combination, batch->games[0].position,
+                     extent_of(&combination->rules));
     return true;
 }
 

@@ -7,7 +7,7 @@
 
 #include "sim/results/sink.h"
 
-enum { FORMAT_VERSION = 1, OFF_THE_GRID = -2, HEADER_BYTES = 640 };
+enum { FORMAT_VERSION = 1, HEADER_BYTES = 640 };
 
 /* What a record starts with, as FIELD(C type, name, NumPy's kind). The arrays follow. */
 #define FIELDS(FIELD)                   \
@@ -64,19 +64,16 @@ typedef struct {
     const Extent *extent;
     const Combination *combination;
     Text *records;
-    Encoding encoding;
+    Encoding encoding, padded; /* cells are numbered on the game's own grid */
 } MoveRecorder;
 
 static void add_position(const MoveRecorder *recorder, const Position *position)
 {
-    const Extent *own = &recorder->encoding.extent, *padded = recorder->extent;
-    int8_t cells[MAX_CELLS], grid[MAX_CELLS], symbols[MAX_CELLS];
+    const Extent *padded = recorder->extent;
+    int8_t grid[MAX_CELLS], symbols[MAX_CELLS];
     int16_t places[MAX_CELLS];
     size_t size = (size_t)padded->cells, preview = (size_t)padded->preview;
-    recorder->encoding.engine->board(position, cells);
-    memset(grid, OFF_THE_GRID, size);
-    for (int row = 0; row < own->height; row++)
-        memcpy(&grid[row * padded->width], &cells[row * own->width], (size_t)own->width);
+    encoding_board(&recorder->padded, position, grid);
     memset(symbols, -1, preview);
     memset(places, -1, preview * sizeof *places);
     encoding_preview(&recorder->encoding, position, symbols, places);
@@ -94,8 +91,12 @@ static void see(Observer *self, const Position *position, const Event *event)
         recorder->other->see(recorder->other, position, event);
     if (event->kind != EVENT_MOVE && event->kind != EVENT_REMOVE)
         return;
-    if (outcome->moves == 0)
-        encoding_prepare(&recorder->encoding, recorder->combination, position);
+    if (outcome->moves == 0) {
+        const Combination *combination = recorder->combination;
+        encoding_prepare(&recorder->encoding, combination, position,
+                         extent_of(&combination->rules));
+        encoding_prepare(&recorder->padded, combination, position, *recorder->extent);
+    }
     MoveRecord record = {FORMAT_VERSION,
                          .width = (int16_t)recorder->encoding.extent.width,
                          .height = (int16_t)recorder->encoding.extent.height,
@@ -131,37 +132,20 @@ static Outcome play(const MoveLog *log, Block *block, Player *player, uint64_t s
     return outcome;
 }
 
-static int larger(int a, int b)
-{
-    return a > b ? a : b;
-}
-
-static Extent largest_extent(const Plan *plan)
-{
-    Extent all = {0};
-    for (size_t i = 0; i < plan->count; i += plan->strategies.count)
-        for (size_t board = 0; board < (plan->varies ? plan->board_count : 1); board++) {
-            Deal deal;
-            plan_deal(plan, &plan->combinations[i], board, &deal);
-            Extent one = extent_of(&deal.combination.rules);
-            all.width = larger(all.width, one.width);
-            all.height = larger(all.height, one.height);
-            all.preview = larger(all.preview, one.preview);
-            all.preview_cells |= one.preview_cells;
-        }
-    all.cells = all.width * all.height;
-    return all;
-}
-
 bool per_move_claim(PerMove *file, const Plan *plan, const char *path, const char *own_resume,
                     Error *error)
 {
-    *file = (PerMove){.log.play = play, .extent = largest_extent(plan)};
+    *file = (PerMove){.log.play = play, .extent = extent_of_plan(plan)};
     if (plan->max_turns > PER_MOVE_MOST_TURNS)
         return FAIL(error, "--per-move takes --max-turns up to %d", PER_MOVE_MOST_TURNS);
     return sink_claim_file(&file->log.output, path, own_resume, error) &&
            (file->log.output.partial ||
             FAIL(error, "--per-move needs a regular file, whose header it completes at the end"));
+}
+
+size_t per_move_record_size(const PerMove *file)
+{
+    return record_size(&file->extent);
 }
 
 void per_move_start(PerMove *file)

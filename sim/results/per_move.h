@@ -20,3 +20,6 @@ void per_move_start(PerMove *file);
 
 /* Writes the number of records into the header, and gives the file its name. */
 bool per_move_finish(PerMove *file, Error *error);
+
+/* The bytes that each move takes. */
+size_t per_move_record_size(const PerMove *file);

@@ -3,27 +3,38 @@
  * whose moves name one cell, that cell. */
 #pragma once
 
-#include "strategies/player.h"
+#include "sim/run/plan.h"
+
+/* What a padded array holds outside the grid. */
+enum { OFF_THE_GRID = -2 };
 
 /* The sizes of a rule set's arrays. */
 typedef struct {
     int width, height, cells, actions;
-    int preview; /* the most symbols that it can show */
+    int symbols, preview; /* the most that there can be, and that the preview can show */
     bool preview_cells, has_targets;
 } Extent;
 
 Extent extent_of(const Rules *rules);
 
+/* The least that holds every rule set and board of an expanded plan. */
+Extent extent_of_plan(const Plan *plan);
+
 /* Translates for one rule set and kernel. */
 typedef struct {
     const Engine *engine;
-    Extent extent;
-    int16_t cell_of[MAX_CELLS];   /* the kernel's Cell for each number */
+    Extent extent; /* the grid stands at its top left */
+    int grid_width, grid_height;
+    int16_t cell_of[MAX_CELLS];   /* the kernel's Cell for each number, or NO_CELL */
     int16_t number_of[MAX_CELLS]; /* and back */
 } Encoding;
 
-/* `position` is any of the combination's. */
-void encoding_prepare(Encoding *encoding, const Combination *combination, const Position *position);
+/* `position` is any of the combination's. `extent` is that of its rules, or a larger one. */
+void encoding_prepare(Encoding *encoding, const Combination *combination, const Position *position,
+                      Extent extent);
+
+/* Writes extent.cells values: a symbol, EMPTY or OFF_THE_GRID. */
+void encoding_board(const Encoding *encoding, const Position *position, int8_t *cells);
 
 /* The action must be from 0 to extent.actions - 1. */
 static inline Move encoding_move(const Encoding *encoding, int32_t action)

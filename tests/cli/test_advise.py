@@ -10,7 +10,7 @@ class AdviseTest(CliTest):
     def setUp(self):
         super().setUp()
         (self.dir / "b").write_text(FOUR)
-        (self.dir / "k").write_text("001\n221\n222\n\nAB\nBA\n\nAA\nAB\n")
+        (self.dir / "k").write_text("AAB\nCCB\nCCC\n\nAB\nBA\n\nAA\nAB\n")
 
     def test_it_names_the_move_and_its_points(self):
         done = self.tilesim(f"{LINES98} --strategy greedy,bfs")
