@@ -296,7 +296,7 @@ bool csv_next(Csv *csv)
     return !csv->failed;
 }
 
-const char *csv_text(Csv *csv, int column)
+const char *csv_name(Csv *csv, int column)
 {
     if (column == CSV_ABSENT)
         return "";
@@ -307,6 +307,12 @@ const char *csv_text(Csv *csv, int column)
     }
     const char *text = field_at(&csv->row, (size_t)column);
     return text + (text[0] == '\'' && text[1] && strchr("=+-@\t\r'", text[1]));
+}
+
+const char *csv_text(Csv *csv, int column)
+{
+    const char *text = csv_name(csv, column);
+    return strcmp(text, "NA") == 0 ? "" : text;
 }
 
 static bool is_missing(const char *text)

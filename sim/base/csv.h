@@ -60,6 +60,9 @@ int csv_need(Csv *csv, const char *name);
 bool csv_next(Csv *csv);
 
 /* The text that text_add_csv was given. It lasts until csv_next. */
+const char *csv_name(Csv *csv, int column);
+
+/* The same for a field that may be empty, which R writes as NA. */
 const char *csv_text(Csv *csv, int column);
 
 /* NaN for an empty field. */

@@ -80,7 +80,8 @@ bool chart_flags_load(Results *results, ChartOptions *options, const Args *args,
     for (const Argument *only = NULL; (only = args_next(args, "only", only));)
         if (!filter_apply(results, only->value, error))
             return FAIL(error, "--only %.100s: %s", only->value, error->text);
-    results_analyse(results);
+    if (!results_analyse(results, error))
+        return false;
     for (const char *note = text_string(&results->notes); *note; note += strcspn(note, "\n") + 1)
         command_note("%.*s", (int)strcspn(note, "\n"), note);
     return charts_check(results, options, error);

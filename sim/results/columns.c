@@ -143,7 +143,8 @@ void columns_read(ColumnReader *reader, void *record, Strings *strings)
         void *field = (char *)record + column->offset;
         const int *place = reader->place[column - reader->columns];
         if (column->type == COLUMN_TEXT)
-            *(const char **)field = strings_keep(strings, csv_text(reader->csv, place[0]));
+            *(const char **)field = strings_keep(
+                strings, (column->flags & REQUIRED ? csv_name : csv_text)(reader->csv, place[0]));
         else
             *(double *)field = read_number(reader->csv, column, place[0]);
         if (column->type == COLUMN_ESTIMATE) {

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "sim/run/rule_file.h"
+#include "sim/run/rule_key.h"
 #include "sim/run/rule_text.h"
 
 void key_write_rules(Row *row, const Rules *rules, uint32_t unknown)
@@ -40,6 +41,8 @@ KeyReader key_find_columns(Csv *csv)
     reader.strategy = csv_need(csv, "strategy");
     reader.seed = csv_column(csv, "seed");
     reader.max_turns = csv_need(csv, "max_turns");
+    reader.games = csv_column(csv, "games");
+    reader.boards = csv_column(csv, "boards");
     return reader;
 }
 
@@ -103,10 +106,20 @@ static int read_rule(const Game *game, int rule, Csv *csv, int column)
     return RULE_UNSET;
 }
 
-/* A file from before a parameter existed has no column for it, and played the preset's value. */
-static void read_rules(const Game *game, KeyReader *reader, Rules *rules)
+/* A file from before a rule existed has no column for it. Joined to a later file by a program, it
+ * has an empty field, which otherwise only a row of given boards can have. */
+static bool lacks(const KeyReader *reader, const Game *game, int rule)
+{
+    return reader->rule[rule] == CSV_ABSENT ||
+           (rule >= rule_key_fixed_count(game) && reader->games != CSV_ABSENT &&
+            !*csv_text(reader->csv, reader->rule[rule]) && !*csv_text(reader->csv, reader->boards));
+}
+
+/* A rule that the row lacks has the preset's value. */
+static void read_rules(const Game *game, KeyReader *reader, Key *key)
 {
     Csv *csv = reader->csv;
+    Rules *rules = &key->rules;
     bool lacking = false;
     *rules = rules_from_preset(game, read_preset(game, csv, reader->rules));
     Error why;
@@ -116,10 +129,12 @@ static void read_rules(const Game *game, KeyReader *reader, Rules *rules)
         if (!reader->have_rules)
             reader->rule[rule] =
                 (rule < RULE_OWN ? csv_need : csv_column)(csv, game->params[rule].name);
-        lacking |= reader->rule[rule] == CSV_ABSENT && rules->value[rule] == RULE_UNSET;
+        if (rule == rule_key_fixed_count(game))
+            key->released = lacks(reader, game, rule);
+        lacking |= lacks(reader, game, rule) && rules->value[rule] == RULE_UNSET;
         if (game->params[rule].choices && rules_formula(rules, rule))
             rules->value[rule] = parse_choice("formula", game->params[rule].choices);
-        else if (reader->rule[rule] != CSV_ABSENT)
+        else if (!lacks(reader, game, rule))
             rules->value[rule] = read_rule(game, rule, csv, reader->rule[rule]);
     }
     reader->have_rules = true;
@@ -152,13 +167,13 @@ bool key_read(Results *results, KeyReader *reader, Key *key)
     key_read_game(results, csv, reader->game);
     if (csv->failed)
         return false;
-    read_rules(results->game, reader, &key->rules);
-    key->variant = 0;
+    *key = (Key){0};
+    read_rules(results->game, reader, key);
     key->seed = read_seed(results, csv, reader->seed);
     key->max_turns = csv_whole(csv, reader->max_turns, 0, (double)MAX_TURNS);
     if (isnan(key->max_turns))
         csv_fail(csv, "max_turns is empty");
-    const char *strategy = csv_text(csv, reader->strategy);
+    const char *strategy = csv_name(csv, reader->strategy);
     if (!*strategy)
         csv_fail(csv, "the strategy is empty");
     key->strategy = index_add(&results->strategies, strategy, strlen(strategy));

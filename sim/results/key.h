@@ -20,12 +20,13 @@ typedef struct {
     size_t strategy;  /* in Results.strategies */
     const char *seed; /* in Results.strings; "" if the file has none */
     double max_turns;
+    size_t released; /* 1 if release 1.1 or an earlier one wrote the row; 0 after results_analyse */
 } Key;
 
 typedef struct {
     Csv *csv;
     size_t header_line;
-    int game, rules, formulas, strategy, seed, max_turns;
+    int game, rules, formulas, strategy, seed, max_turns, games, boards;
     int rule[MAX_RULES];
     bool have_rules; /* they depend on the game, which the first row tells */
 } KeyReader;

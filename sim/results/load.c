@@ -1,15 +1,19 @@
 #include "sim/results/load.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "engine/lines/rules.h"
 #include "engine/memory.h"
 #include "sim/base/input.h"
 #include "sim/base/output.h"
 #include "sim/base/unicode.h"
 #include "sim/results/run_json.h"
 #include "sim/results/variants.h"
+#include "sim/run/interned.h"
+#include "sim/run/rule_text.h"
 
 /* The file beside `path`, or NULL. Those of NAME.summary.csv are named after NAME. */
 static char *find_beside(const char *path, const char *suffix)
@@ -104,33 +108,87 @@ bool results_load(Results *results, const char *path, Error *error)
     return true;
 }
 
-static void drop_repeats(Results *results)
+/* Where a formula for --spawn gave less than 1, release 1.1 placed one symbol. The formula is
+ * rewritten at all sizes if it must be at one, so that its rows stay one curve. */
+static void upgrade_spawns(Results *results)
+{
+    Index formulas = {0};
+    int *code = memory_new(results->count, sizeof *code);
+    for (int pass = 0; pass < 2 && results->game == &lines_game; pass++)
+        for (Summary *row = results->row; row < results->row + results->count; row++) {
+            Rules *rules = &row->key.rules;
+            if (!row->key.released || !key_has_size(rules))
+                continue;
+            const char *old = key_formula(rules, LINES_SPAWN);
+            int *own = &code[index_add(&formulas, old, strlen(old))];
+            char *text = pass == 0 && !*own ? lines_upgrade_spawn(rules) : NULL;
+            Error too_long;
+            if (text && !intern_formula(rules->game, LINES_SPAWN, text, own, &too_long))
+                *own = 0;
+            if (pass == 1 && *own)
+                rules_set(rules, LINES_SPAWN, *own);
+            free(text);
+        }
+    free(code);
+    index_free(&formulas);
+}
+
+static bool same_figure(double a, double b)
+{
+    return !(fabs(a - b) > 1e-3 * fabs(a));
+}
+
+/* Of the rows of one combination, keeps the one with the most games, in the place of the first. */
+static bool drop_repeats(Results *results, Error *error)
 {
     Index seen = {0};
     size_t kept = 0;
+    bool ok = true;
     for (size_t i = 0; i < results->count; i++) {
-        Summary *row = &results->row[i];
-        if (index_add(&seen, &row->key, sizeof row->key) == kept) {
-            results->row[kept++] = *row;
+        Summary row = results->row[i];
+        Summary *first = &results->row[index_add(&seen, &row.key, sizeof row.key)];
+        if (seen.count > kept) {
+            results->row[kept++] = row;
             continue;
         }
         if (i == kept)
             text_printf(&results->notes,
-                        "%s:%zu: repeats an earlier row's combination; every repeat is left out\n",
-                        results->source, row->line);
-        summary_free(row);
+                        "%s:%zu: repeats an earlier row's combination; of such rows, the one with "
+                        "the most games counts\n",
+                        results->source, row.line);
+        if (row.games == first->games && row.part != first->part &&
+            !same_figure(row.mean[MEASURE_TURNS].value, first->mean[MEASURE_TURNS].value))
+            ok = FAIL(error,
+                      "%s:%zu: line %zu has the same rules, strategy, seed and number of games, "
+                      "but other figures; remove one of them",
+                      results->source, row.line, first->line);
+        bool larger = row.games > first->games ||
+                      (row.games == first->games && *row.lifetime_by && !*first->lifetime_by);
+        summary_free(larger ? first : &row);
+        *first = larger ? row : *first;
     }
     results->count = kept;
     index_free(&seen);
+    return ok;
 }
 
-void results_analyse(Results *results)
+bool results_analyse(Results *results, Error *error)
 {
+    results->rules = rules_from_preset(results->game, results->game->presets);
     if (results->count == 0)
-        return;
+        return true;
+    upgrade_spawns(results);
+    for (Summary *row = results->row; row < results->row + results->count; row++) {
+        if (row == results->row || rules_have_stages(&row->key.rules))
+            results->rules = row->key.rules;
+        results->released |= row->key.released;
+        row->key.released = 0;
+    }
     variants_find(results);
-    drop_repeats(results);
+    if (!drop_repeats(results, error))
+        return false;
     factors_find(results);
+    return true;
 }
 
 void results_free(Results *results)

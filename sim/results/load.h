@@ -11,5 +11,5 @@
 bool results_load(Results *results, const char *path, Error *error);
 
 /* After results_load and any filter: drops repeated rows, and finds what was swept. */
-void results_analyse(Results *results);
+bool results_analyse(Results *results, Error *error);
 void results_free(Results *results);

@@ -7,10 +7,12 @@
 /* A spreadsheet may round a seed of more digits than this. */
 enum { SAFE_DIGITS = 11 };
 
-/* The key that all long seeds share. */
-static Key without_long_seed(Key key)
+/* The key as it is looked up. With `rounded`, the one that all long seeds share. */
+static Key form_of(Key key, bool rounded)
 {
-    key.seed = strlen(key.seed) > SAFE_DIGITS || strpbrk(key.seed, "eE") ? NULL : key.seed;
+    if (rounded && (strlen(key.seed) > SAFE_DIGITS || strpbrk(key.seed, "eE")))
+        key.seed = NULL;
+    key.released = 0;
     return key;
 }
 
@@ -18,9 +20,9 @@ static void index_rows(Results *results)
 {
     results->row_of_key = memory_new(2 * results->count, sizeof(Summary *));
     for (Summary *row = results->row; row < results->row + results->count; row++) {
-        Key keys[] = {row->key, without_long_seed(row->key)};
-        for (size_t i = 0; i < COUNT_OF(keys); i++) {
-            Summary **kept = &results->row_of_key[index_add(&results->keys, &keys[i], sizeof(Key))];
+        for (int rounded = 0; rounded < 2; rounded++) {
+            Key key = form_of(row->key, rounded);
+            Summary **kept = &results->row_of_key[index_add(&results->keys, &key, sizeof key)];
             if (!*kept || row->games > (*kept)->games)
                 *kept = row;
         }
@@ -31,10 +33,11 @@ Summary *match_find(Results *results, const Key *key)
 {
     if (!results->row_of_key)
         index_rows(results);
-    Key rounded = without_long_seed(*key);
-    size_t number = index_find(&results->keys, key, sizeof *key);
-    if (number == INDEX_NONE)
-        number = index_find(&results->keys, &rounded, sizeof rounded);
+    size_t number = INDEX_NONE;
+    for (int rounded = 0; rounded < 2 && number == INDEX_NONE; rounded++) {
+        Key form = form_of(*key, rounded);
+        number = index_find(&results->keys, &form, sizeof form);
+    }
     return number == INDEX_NONE ? NULL : results->row_of_key[number];
 }
 

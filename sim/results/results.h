@@ -44,6 +44,8 @@ typedef struct Results {
     size_t entry_count, entry_room;
 
     /* results_analyse sets these. The masks are of rules, over all rows. */
+    Rules rules;   /* for questions about the game: a row's, one with stages if there is any */
+    bool released; /* some row is from release 1.1 or an earlier one */
     size_t variant_count;
     uint32_t swept, derived, varying;
     Factor factor[MAX_FACTORS]; /* the last is the strategy, even if there is only one */

@@ -7,6 +7,7 @@
 #include "engine/memory.h"
 #include "sim/base/json.h"
 #include "sim/results/match.h"
+#include "sim/run/rule_key.h"
 
 void run_json_write_start(Text *text, const char *command, bool explain, const char *const *swept)
 {
@@ -118,11 +119,10 @@ static void add_released_columns(Text *columns, const Results *results)
     bool formulas = false;
     for (size_t i = 0; i < results->count; i++)
         formulas |= results->row[i].key.rules.formulas != NULL;
-    text_printf(columns, "game,rules,width,height,symbols,%s%s,strategy,seed,max_turns",
-                strcmp(results->game->name, "lines") == 0
-                    ? "line,spawn,opening,movement,directions,crossing,preview,spawn_check,scoring"
-                    : "min_group,scoring,clear_bonus,penalty",
-                formulas ? ",formulas" : "");
+    text_add(columns, "game,rules");
+    for (int rule = 0; rule < rule_key_fixed_count(results->game); rule++)
+        text_printf(columns, ",%s", results->game->params[rule].name);
+    text_printf(columns, "%s,strategy,seed,max_turns", formulas ? ",formulas" : "");
 }
 
 /* Sets the costs if the file lists every combination of the summary. The times of --explain are

@@ -34,6 +34,12 @@ class Variants(ChartTest):
         charts = self.joined(*(f"--size 7..9 --symbols {symbols}" for symbols in (4, 5, 6)))
         self.assertEqual(len(charts["turns-map-size-symbols-random"].blocks[0]), 9)
 
+    def test_a_grid_may_lack_only_what_cannot_exist(self):
+        lines = [f"--size 3..6 --symbols 3 --spawn 2 --line {line}" for line in (3, 4, 5, 6)]
+        self.assertEqual(len(self.joined(*lines)["turns-map-size-line-random"].blocks[0]), 10)
+        self.assertEqual(set(self.joined(*lines[:3], lines[3].replace("3..6", "6,7"))),
+                         {"turns-by-size"})
+
     def test_a_loop_over_sizes_is_one_curve(self):
         charts = self.joined(*(f"--size {size} --symbols {size - 1}" for size in range(5, 9)))
         self.assertEqual(set(charts), {"turns-by-size"})

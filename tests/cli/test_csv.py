@@ -1,9 +1,12 @@
 """A CSV that a spreadsheet has saved gives the clean file's charts, or a line and a cause."""
 import csv
 import io
+import json
 import re
+import shutil
 
 from charts import ChartTest
+from cli import ROOT, rows_of
 
 
 def write(table, **dialect):
@@ -70,6 +73,9 @@ class Reading(ChartTest):
             "blank rows": write([head, [], rows[0], [""] * len(head), *rows[1:], [" "], []]),
             "titles": 'The 9" game; rules\n"Run 2, by game"\n,,,\n' + text,
             "joined with cat": write([head, *rows[:2], head, *rows[2:]]),
+            "R": write([["", *head, "formulas", "lifetime_by"]]
+                       + [[number, *(field or "NA" for field in row), "NA", "NA"]
+                          for number, row in enumerate(rows)]),
             "rounded seed": text.replace("18446744073709551615", "1.84467E+19"),
         }
         for name, content in forms.items():
@@ -137,3 +143,63 @@ class Reading(ChartTest):
         self.assertIn("s.csv:6: repeats", self.notes)
         self.save(self.text + self.text.replace("18446744073709551615", "7"))
         self.assertEqual(self.scripts()["turns-by-size"]["panels"], 2)
+
+    def test_of_two_runs_of_one_combination_the_larger_counts(self):
+        runs = [self.tilesim(f"sweep --size 8,9 --strategy random --games {games}").stdout
+                for games in (5, 50)]
+        self.save(runs[1], "j.csv")
+        larger = self.scripts("j.csv")["turns-by-size"]
+        for order in runs, runs[::-1]:
+            self.save("".join(order), "j.csv")
+            chart = self.scripts("j.csv")["turns-by-size"]
+            self.assertEqual((chart, chart.blocks), (larger, larger.blocks))
+        self.save(self.text + write(self.changed(3, turns_mean="7")))
+        self.refused("chart s.csv", saying=["s.csv:8", "line 3", "other figures"])
+
+
+class Released(ChartTest):
+    OLD = ("game,rules,width,height,symbols,line,spawn,opening,movement,directions,crossing,"
+           "preview,spawn_check,scoring,formulas,").split(",")
+
+    def as_released(self, text):
+        """The file without the rules that came after release 1.1."""
+        table = list(csv.reader(io.StringIO(text)))
+        later = set(table[0][:table[0].index("strategy")]) - set(self.OLD)
+        return write([field for name, field in zip(table[0], row) if name not in later]
+                     for row in table)
+
+    def test_a_run_file_and_a_survival_file_without_the_later_rules(self):
+        shutil.copy(ROOT / "tests/released/1/whole.csv", self.dir / "s.csv")
+        keys = [",".join(line.split(",")[:17])
+                for line in (self.dir / "s.csv").read_text().splitlines()[1:]]
+        (self.dir / "s.run.json").write_text(json.dumps({
+            "format_version": 1, "version": "1.0.0", "command": "tilesim sweep", "swept": ["size"],
+            "rows": [{"key": key, "ns_per_move": 50} for key in keys]}))
+        self.findings()
+        self.assertEqual(self.column("µs per move"), ["0.05", "0.05"])
+        self.sweep("--size 5,6 --strategy random")
+        survival = self.dir / "s.survival.csv"
+        survival.write_text(self.as_released(survival.read_text()))
+        self.assertIn("survival-curves", self.scripts())
+
+    def test_files_of_every_release_join_into_one_curve(self):
+        old = (ROOT / "tests/released/1/whole.csv").read_text()
+        new = self.tilesim("sweep --size 7,8 --strategy random --games 5 --max-turns 40").stdout
+        head = list(rows_of(new)[0])
+        by_name = write([head] + [[row.get(name, "") for name in head]
+                                  for row in rows_of(old) + rows_of(new)])
+        for text in old + new, by_name:
+            (self.dir / "s.csv").write_text(text)
+            chart = self.scripts()["turns-by-size"]
+            self.assertEqual([round(point[0]) for point in chart.series()["random"]], [5, 6, 7, 8])
+            self.assertNotIn("extra", " ".join(chart["about"]))
+        self.sweep("--size 7,8 --strategy random --extra-move no")
+        self.assertIn("extra-move no", " ".join(self.scripts()["turns-by-size"]["about"]))
+
+    def test_a_spawn_formula_of_a_release_placed_one_symbol_at_least(self):
+        new = self.tilesim("sweep --size 5..7 --strategy random --games 5 --max-turns 40 "
+                           "--spawn n-4-turn%2").stdout
+        (self.dir / "s.csv").write_text(self.as_released(new) + new)
+        self.assertEqual(
+            {name: len(points) for name, points in self.scripts()["turns-by-size"].series().items()
+             if "spawn" in name}, {"spawn=max(1, n-4-turn%2)": 3, "spawn=n-4-turn%2": 3})

@@ -69,8 +69,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Error error;
     ok = ok && (!*only || filter_apply(&results, only, &error));
     free(only);
-    if (ok)
-        results_analyse(&results);
+    ok = ok && results_analyse(&results, &error);
     ChartOptions options = {.phone = size % 2, .brief = size / 2 % 2};
     ChartOptions steered = {UINT32_C(1) << size % METRICS, size % 3 ? "size" : "strategy",
                             .width = 900, .height = 300};

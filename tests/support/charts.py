@@ -10,7 +10,7 @@ VALUE = r'"[^"]*"|[^\s,\[\]]+'
 
 
 def values(text):
-    return tuple(re.sub(r"\\(0[0-7]{3}|[0-7]{3})", lambda code: chr(int(code[1], 8)), word[1:-1])
+    return tuple(re.sub(r"\\([0-7]{3})", lambda code: chr(int(code[1], 8)), word[1:-1])
                  if word[0] == '"' else float(word) for word in re.findall(VALUE, text))
 
 

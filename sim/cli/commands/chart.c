@@ -1,13 +1,18 @@
 /* tilesim chart: draws the charts that suit a run. */
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "engine/memory.h"
+#include "sim/base/checksum.h"
+#include "sim/base/input.h"
 #include "sim/base/output.h"
 #include "sim/cli/chart_flags.h"
 #include "sim/view/chart/gnuplot.h"
+
+enum { SCRIPT_LIMIT_MB = 64 };
 
 static const char *const formats[] = {"png", "svg", "pdf", NULL};
 
@@ -44,12 +49,72 @@ static bool save(const char *folder, const Chart *chart, const char *ending, con
     return saved;
 }
 
-static bool save_scripts(const Charts *charts, const char *folder, const char *format, Error *error)
+/* In nanoseconds. */
+static int64_t changed_at(const struct stat *status)
+{
+#ifdef __APPLE__
+    struct timespec time = status->st_mtimespec;
+#else
+    struct timespec time = status->st_mtim;
+#endif
+    return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+#define SEAL "# tilesim replaces this file only while it has the checksum "
+
+/* Adds the line that ends a script, from which a later run sees that it was not edited. */
+static void add_seal(Text *script)
+{
+    Checksum sum = {0};
+    checksum_add(&sum, text_string(script), script->size);
+    text_printf(script, SEAL "%016" PRIx64 "\n", checksum_value(&sum));
+}
+
+/* A script of release 1.1 has no seal. It was written just before its data. */
+static bool is_edited(const char *folder, const Chart *chart)
+{
+    char *path = path_of(folder, chart, "gp"), *data = path_of(folder, chart, "dat");
+    struct stat own, of_data;
+    Text found = {0}, sealed = {0};
+    Error unused;
+    bool edited = stat(path, &own) == 0;
+    if (edited && S_ISREG(own.st_mode) && input_read(path, SCRIPT_LIMIT_MB, &found, &unused)) {
+        const char *seal = strstr(text_string(&found), SEAL);
+        text_add_bytes(&sealed, text_string(&found), seal ? (size_t)(seal - found.bytes) : 0);
+        add_seal(&sealed);
+        edited = seal ? strcmp(sealed.bytes, found.bytes) != 0
+                      : stat(data, &of_data) != 0 || changed_at(&own) > changed_at(&of_data);
+    }
+    text_free(&found);
+    text_free(&sealed);
+    free(path);
+    free(data);
+    return edited;
+}
+
+/* An edited script keeps its data and its picture, and the new chart takes another name. */
+static void spare_edits(Chart *chart, const char *folder)
+{
+    char *name = chart->name;
+    for (int copy = 1; is_edited(folder, chart); copy++) {
+        free(copy > 1 ? chart->name : NULL);
+        chart->name = memory_printf(copy > 1 ? "%s.new%d" : "%s.new", name, copy);
+    }
+    if (chart->name == name)
+        return;
+    command_note("%s.gp was edited, so it stays with its data and picture; the new chart is %s",
+                 name, chart->name);
+    free(name);
+}
+
+static bool save_scripts(Charts *charts, const char *folder, const char *format, Error *error)
 {
     bool ok = make_folder(folder, error);
-    for (const Chart *chart = charts->chart; ok && chart < charts->chart + charts->count; chart++) {
+    for (Chart *chart = charts->chart; ok && chart < charts->chart + charts->count; chart++) {
         Text script = {0};
+        spare_edits(chart, folder);
         chart_script(chart, format, true, &script);
+        add_seal(&script);
         ok = save(folder, chart, "gp", &script, error) &&
              save(folder, chart, "dat", &chart->data, error);
         text_free(&script);

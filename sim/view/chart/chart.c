@@ -77,18 +77,20 @@ void charts_free(Charts *charts)
     *charts = (Charts){0};
 }
 
-/* gnuplot runs `backticks` and expands @macros even in quotes, so these are written in octal. It
- * reads four digits after \0, and three otherwise. */
+/* gnuplot runs `backticks` and expands @macros even in quotes, so these are written in octal.
+ * Version 5 reads a fourth digit after \0 and version 6 does not, so a digit that follows is
+ * written in octal too. */
 static void add_string(Text *text, const char *string)
 {
     text_add(text, "\"");
-    for (; *string; string++)
-        if ((unsigned char)*string < ' ' || *string == '\x7f')
-            text_add(text, " ");
-        else if (strchr("\"'`@\\#$", *string))
-            text_printf(text, *string < 0100 ? "\\%04o" : "\\%03o", *string);
+    for (bool octal = false; *string; string++) {
+        octal = strchr("\"'`@\\#$", *string) || (octal && isdigit((unsigned char)*string));
+        if (octal)
+            text_printf(text, "\\%03o", *string);
         else
-            text_add_bytes(text, string, 1);
+            text_add_bytes(text, (unsigned char)*string < ' ' || *string == '\x7f' ? " " : string,
+                           1);
+    }
     text_add(text, "\"");
 }
 

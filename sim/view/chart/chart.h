@@ -25,7 +25,7 @@ typedef struct {
 } ChartArray;
 
 typedef struct {
-    char *name; /* of its files: lower-case letters, digits and hyphens */
+    char *name; /* of its files: lower-case letters, digits, hyphens and points */
     const char *script;
     int width; /* in points, in which the layout is done */
     const ChartOptions *options;
