@@ -82,6 +82,10 @@ struct Game {
     bool (*moves_walk)(const Rules *rules);
     /* Whether a board that has ended may be followed by a new one. NULL: never. */
     bool (*has_stages)(const Rules *rules);
+    /* The score that passes a stage, counted from 1, under rules that have stages. */
+    double (*stage_target)(const Rules *rules, uint32_t stage);
+    /* The bonuses for a board that ends with so many cells, without any penalty. May be NULL. */
+    int64_t (*end_bonus)(const Rules *rules, int left);
     /* Gives unset values their defaults, then says whether such a game can exist. */
     bool (*complete)(int *value, Error *error);
     /* The greatest value of a numeric rule that fits the grid; Param.max holds too. */

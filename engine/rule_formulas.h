@@ -48,6 +48,12 @@ bool rules_change_with_turn(const Rules *rules);
 /* The value of a numeric rule in the round that ends a turn: rounded down, and within its range. */
 int rules_value_at(const Rules *rules, int rule, uint32_t turn);
 
+/* The same for a game that has made so many turns on so many boards, by whichever is its clock. */
+static inline int rules_value_in(const Rules *rules, int rule, uint32_t turns, uint32_t stages)
+{
+    return rules_value_at(rules, rule, rules->game->has_stages ? stages : turns);
+}
+
 /* No turn gives the rule a greater value. */
 int rules_most(const Rules *rules, int rule);
 

@@ -1,4 +1,6 @@
 /* The Engine table of one Klickety kernel. */
+#include <limits.h>
+
 #include "engine/klickety/position.h"
 
 /* Even with the most symbols, so many draws stay within what rng_take allows. */
@@ -14,14 +16,20 @@ static void prepare(Grid *grid, const Rules *rules, uint32_t max_turns)
     *grid = (Grid){
         .width = rules->value[RULE_WIDTH],
         .height = rules->value[RULE_HEIGHT],
-        .symbols = rules->value[RULE_SYMBOLS],
-        .planes = tiles_planes(rules->value[RULE_SYMBOLS]),
+        .symbols = rules_most(rules, RULE_SYMBOLS),
+        .planes = tiles_planes(rules_most(rules, RULE_SYMBOLS)),
+        .columns_stay = rules->value[KLICKETY_COLUMNS] == COLUMNS_STAY,
+        .has_stages = rules_have_stages(rules),
         .least = rules->value[KLICKETY_MIN_GROUP],
         .max_turns = max_turns,
         .rules = *rules,
         .curve = klickety_points_curve(rules),
     };
     klickety_tabulate_points(rules, grid->points, grid->most_points);
+    for (int left = 0, best = INT_MIN; left <= rules_cells(rules); left++) {
+        int bonus = grid->end_bonus[left] = (int)klickety_end_bonus(rules, left);
+        grid->best_stuck_bonus[left] = best = left > 0 && bonus > best ? bonus : best;
+    }
 }
 
 /* Row by row from the top. It may write a few cells too many. */
@@ -36,21 +44,95 @@ static void deal(int8_t *rows, int cells, int symbols, Rng *dealer)
     *dealer = rng;
 }
 
-static void start(Position *position, const Grid *grid, const int8_t *board, Rng *dealer,
-                  Observer *observer)
+/* Puts the board, or else one dealt for the stage, on the grid. The rest of the outcome stays. */
+static void lay_board(Position *position, const int8_t *board, Rng *dealer)
 {
-    (void)observer;
+    const Grid *grid = position->grid;
     int8_t rows[BITS + SIDE] = {0};
-    int cells = grid->width * grid->height;
+    int cells = grid->width * grid->height, symbols = grid->rules.value[RULE_SYMBOLS];
+    if (RARELY(position->outcome.stages > 1))
+        symbols = rules_value_at(&grid->rules, RULE_SYMBOLS, position->outcome.stages);
     if (board)
         memcpy(rows, board, (size_t)cells);
     else
-        deal(rows, cells, grid->symbols, dealer);
-    position->grid = grid;
+        deal(rows, cells, symbols, dealer);
     tiles_load(&position->tiles, grid->planes, rows, grid->width, grid->height);
     tiles_link(&position->tiles, grid->planes, &position->links);
-    position->outcome = (Outcome){.left = cells_count(&position->links.occupied), .stages = 1};
+    position->outcome.left = cells_count(&position->links.occupied);
+    position->outcome.end = END_NONE;
+}
+
+static bool board_is_over(const Position *position)
+{
+    return position->outcome.end == END_STUCK || position->outcome.end == END_CLEARED;
+}
+
+/* The observer sees the position as it was before the closing points. */
+static void announce_bonus(const Position *position, Observer *observer)
+{
+    int64_t points = grid_closing_points(position->grid, &position->tiles, position->outcome.left);
+    if (points == 0)
+        return;
+    Position before = *position;
+    before.outcome.score -= points;
+    before.outcome.end = END_NONE;
+    observer->see(observer, &before, &(Event){EVENT_BONUS, .points = points});
+}
+
+/* Deals new boards for as long as each ends with the score at its target. A board that is passed
+ * without a move takes a turn, or a run of such boards would never reach the cap. */
+static __attribute__((noinline)) void leave_board(Position *position, bool moved, Rng *dealer,
+                                                  Observer *observer)
+{
+    const Grid *grid = position->grid;
+    Outcome *outcome = &position->outcome;
+    for (; board_is_over(position); moved = false) {
+        if (observer)
+            announce_bonus(position, observer);
+        if (!grid->has_stages ||
+            !((double)outcome->score >= klickety_game.stage_target(&grid->rules, outcome->stages)))
+            return;
+        if (!moved && outcome->turns >= grid->max_turns) {
+            outcome->end = END_CAP;
+            return;
+        }
+        outcome->end = END_NONE;
+        outcome->turns += !moved;
+        if (observer && !moved)
+            observer->see(observer, position, &(Event){.kind = EVENT_TURN});
+        outcome->stages++;
+        lay_board(position, NULL, dealer);
+        if (observer)
+            observer->see(observer, position, &(Event){.kind = EVENT_DEAL});
+        position_settle(position);
+    }
+}
+
+ALWAYS_INLINE void begin(Position *position, const int8_t *board, Rng *dealer, Observer *observer)
+{
+    lay_board(position, board, dealer);
     position_settle(position);
+    if (RARELY(position->outcome.end != END_NONE))
+        leave_board(position, false, dealer, observer);
+}
+
+static void start(Position *position, const Grid *grid, const int8_t *board, Rng *dealer,
+                  Observer *observer)
+{
+    position->grid = grid;
+    position->outcome = (Outcome){.stages = 1};
+    begin(position, board, dealer, observer);
+}
+
+static void load(Position *position, const Grid *grid, const int8_t *board, const Outcome *so_far,
+                 const Spawn *preview, int previewed, Rng *dealer)
+{
+    (void)preview;
+    (void)previewed;
+    position->grid = grid;
+    position->outcome = *so_far;
+    position->outcome.stages += so_far->stages == 0;
+    begin(position, board, dealer, NULL);
 }
 
 static __attribute__((noinline)) void announce(Position *position, Move move, Cells group,
@@ -65,15 +147,24 @@ static __attribute__((noinline)) void announce(Position *position, Move move, Ce
         &(Event){EVENT_REMOVE, .move = move, .cells = cells, .count = count,
                  .symbol = tiles_symbol(&position->tiles, position->grid->planes, move.from),
                  .points = position->grid->points[count]});
+    position->outcome.turns--; /* position_remove counts it */
 }
 
 static void play(Position *position, Move move, Rng *dealer, Observer *observer)
 {
-    (void)dealer;
     Cells group = links_group(&position->links, move.from);
     if (observer)
         announce(position, move, group, observer);
     position_remove(position, &group, cells_count(&group));
+    if (RARELY(position->outcome.end != END_NONE) && dealer)
+        leave_board(position, true, dealer, observer);
+}
+
+/* As `play`, but a board that ends is the last. */
+static bool make_move(Position *position, Move move)
+{
+    play(position, move, NULL, NULL);
+    return true;
 }
 
 static Move random_move(const Position *position, Rng *rng)
@@ -98,20 +189,31 @@ static void play_out_at_random(Position *restrict position, Rng *restrict rng)
 
 static void play_out(Position *position, Rng *dealer, Chooser *choose, StrategyContext *context)
 {
-    if (choose == IN_KERNEL(choose_at_random))
-        play_out_at_random(position, &context->rng);
     while (position->outcome.end == END_NONE && !strategy_halted(context)) {
+        if (choose == IN_KERNEL(choose_at_random)) {
+            play_out_at_random(position, &context->rng);
+            if (position->grid->has_stages)
+                leave_board(position, true, dealer, NULL);
+            continue;
+        }
         Move move = choose(position, context);
         if (!strategy_halted(context))
             play(position, move, dealer, NULL);
     }
 }
 
+/* The end bonus counts as the worst that the board could still end with, and never as a gain. */
 static Outcome forfeit(const Position *position)
 {
+    const Grid *grid = position->grid;
     Outcome outcome = position->outcome;
-    if (outcome.end == END_NONE)
-        outcome.score += grid_closing_points(position->grid, &position->tiles, outcome.left);
+    if (outcome.end == END_NONE) {
+        int worst = 0;
+        for (int left = 0; left <= outcome.left; left++)
+            worst = grid->end_bonus[left] < worst ? grid->end_bonus[left] : worst;
+        outcome.score += grid_closing_points(grid, &position->tiles, outcome.left) -
+                         grid->end_bonus[outcome.left] + worst;
+    }
     outcome.end = END_FORFEIT;
     return outcome;
 }
@@ -191,8 +293,10 @@ const Engine IN_KERNEL(engine) = {
     .fits = fits,
     .prepare = prepare,
     .start = start,
+    .load = load,
     .play = play,
     .play_out = play_out,
+    .move = make_move,
     .forfeit = forfeit,
     .refusal = refusal,
     .moves = list_moves,

@@ -5,13 +5,17 @@
 #include "engine/klickety/tiles.h"
 
 struct Grid {
-    int width, height, symbols;
+    int width, height;
+    int symbols; /* the most of any stage */
     int planes;
     int least; /* the smallest group that can be removed */
+    bool columns_stay, has_stages;
     uint32_t max_turns;
     Rules rules;
     PointsCurve curve;
     int points[BITS + 1], most_points[BITS + 1]; /* see klickety_tabulate_points */
+    /* By cells left: klickety_end_bonus, and the most that it gives for 1 to so many cells. */
+    int end_bonus[BITS + 1], best_stuck_bonus[BITS + 1];
 };
 
 struct Position {
@@ -41,10 +45,20 @@ static inline int grid_count(const Grid *grid, const Tiles *tiles, int symbol)
     return cells_count(&cells);
 }
 
-/* The bonus or the penalty of a game that ends with these `left` tiles. */
+/* Removes the group of an occupied cell, and returns it. */
+static inline Cells grid_play(const Grid *grid, Tiles *tiles, Cell cell)
+{
+    Links links;
+    tiles_link(tiles, grid->planes, &links);
+    Cells group = links_group(&links, cell);
+    tiles_remove(tiles, grid->planes, grid->columns_stay, &group);
+    return group;
+}
+
+/* The bonuses and the penalty of a board that ends with these `left` tiles. */
 static inline int64_t grid_closing_points(const Grid *grid, const Tiles *tiles, int left)
 {
-    int64_t points = left == 0 ? grid->rules.value[KLICKETY_CLEAR_BONUS] : 0;
+    int64_t points = grid->end_bonus[left];
     if (grid->rules.value[KLICKETY_PENALTY] != PENALTY_NONE)
         for (int symbol = 0; symbol < grid->symbols; symbol++)
             points -= klickety_penalty(&grid->rules, grid_count(grid, tiles, symbol));
@@ -65,14 +79,15 @@ static inline int position_commonest(const Position *position)
     return commonest;
 }
 
-/* After the tiles have changed: links them, and ends the game if it is over. */
+/* After the tiles have changed: links them, and ends the game if the board is over. Only the
+ * Engine goes on from there to another stage, so a search sees one board. */
 ALWAYS_INLINE void position_settle(Position *position)
 {
     const Grid *grid = position->grid;
     Outcome *outcome = &position->outcome;
     tiles_link(&position->tiles, grid->planes, &position->links);
     bool open = links_have_group(&position->links, grid->least);
-    if (RARELY(!open || outcome->turns == grid->max_turns)) {
+    if (RARELY(!open || outcome->turns >= grid->max_turns)) {
         outcome->end = open ? END_CAP : outcome->left ? END_STUCK : END_CLEARED;
         if (!open)
             outcome->score += grid_closing_points(grid, &position->tiles, outcome->left);
@@ -83,10 +98,11 @@ ALWAYS_INLINE void position_settle(Position *position)
 ALWAYS_INLINE void position_remove(Position *position, const Cells *group, int count)
 {
     Outcome *outcome = &position->outcome;
-    outcome->turns = (uint32_t)++outcome->moves;
+    outcome->turns++;
+    outcome->moves++;
     outcome->score += position->grid->points[count];
     outcome->left -= count;
-    tiles_remove(&position->tiles, position->grid->planes, group);
+    tiles_remove(&position->tiles, position->grid->planes, position->grid->columns_stay, group);
     position_settle(position);
 }
 

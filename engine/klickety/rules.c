@@ -3,11 +3,15 @@
 #include <limits.h>
 #include <math.h>
 
+/* So many times the points per cell of the largest group, and an end bonus counts for more. */
+#define OUTWEIGHS 2
+
 static const Param params[] = {
     [RULE_WIDTH] = {"width", "columns", .min = 1, .max = MAX_SIDE, .initial = 10},
     [RULE_HEIGHT] = {"height", "rows", .min = 1, .max = MAX_SIDE, .initial = 16},
     [RULE_SYMBOLS] = {"symbols", "colours", .min = 1, .max = MAX_SYMBOLS, .initial = 4,
-                      .prominent = true, .harder = 1, .tune_min = 2, .tune_max = 8},
+                      .prominent = true, .argument = "stage", .first_argument = 1, .harder = 1,
+                      .tune_min = 2, .tune_max = 8},
     [KLICKETY_MIN_GROUP] = {"min-group", "smallest group that can be removed", .min = 1,
                             .max = MAX_CELLS, .initial = 2, .harder = 1, .tune_min = 2,
                             .tune_max = 3, .rises_with_size = true},
@@ -17,6 +21,15 @@ static const Param params[] = {
                               .scores_only = true},
     [KLICKETY_PENALTY] = {"penalty", "at the end, (k-2)^2 off for each symbol with k > 2 cells",
                           CHOICES("none", "per-symbol"), .scores_only = true},
+    [KLICKETY_END_BONUS] = {"end-bonus", "points when a board ends with `left` cells",
+                            CHOICES("0", "formula"), .argument = "left", .use = USE_END_POINTS,
+                            .scores_only = true},
+    [KLICKETY_COLUMNS] = {"columns", "an empty column closes up, or stays",
+                          CHOICES("close", "stay")},
+    [KLICKETY_STAGE_TARGET] = {"stage-target",
+                               "the total score that earns a new board after board `stage`",
+                               CHOICES("none", "formula"), .argument = "stage", .first_argument = 1,
+                               .use = USE_TARGET},
     {0},
 };
 
@@ -71,12 +84,26 @@ void klickety_tabulate_points(const Rules *rules, int *points, int *most_points)
     }
 }
 
+int64_t klickety_end_bonus(const Rules *rules, int left)
+{
+    int64_t bonus = left == 0 ? rules->value[KLICKETY_CLEAR_BONUS] : 0;
+    if (rules_formula(rules, KLICKETY_END_BONUS))
+        bonus += (int64_t)rules_formula_value(rules, KLICKETY_END_BONUS, left);
+    return bonus;
+}
+
+int klickety_clear_prize(const Rules *rules)
+{
+    int64_t prize = klickety_end_bonus(rules, 0) - klickety_end_bonus(rules, 1);
+    return prize < 0 ? 0 : prize > MAX_POINTS ? MAX_POINTS : (int)prize;
+}
+
 /* A formula counts as linear unless a large group pays much more per cell than any small one. */
-PointsCurve klickety_points_curve(const Rules *rules)
+static PointsCurve scoring_curve(const Rules *rules)
 {
     int scoring = rules->value[KLICKETY_SCORING], least = rules->value[KLICKETY_MIN_GROUP];
     if (scoring != SCORING_FORMULA)
-        return (PointsCurve){scoring == SCORING_CELLS, 1};
+        return (PointsCurve){scoring == SCORING_CELLS, .scale = 1};
     int large = (int)fmin(rules_cells(rules), fmax(48, 4 * least));
     double best = 0, best_of_small = 0;
     for (int count = least; count <= large; count++) {
@@ -85,8 +112,42 @@ PointsCurve klickety_points_curve(const Rules *rules)
             best_of_small = best;
     }
     if (best <= 1.5 * best_of_small || large <= 2)
-        return (PointsCurve){true, best > 0 ? (float)best : 1};
-    return (PointsCurve){false, (float)(best * large / ((large - 2) * (large - 2)))};
+        return (PointsCurve){true, .scale = best > 0 ? (float)best : 1};
+    return (PointsCurve){false, .scale = (float)(best * large / ((large - 2) * (large - 2)))};
+}
+
+/* What the end bonus loses for each cell left, on average over the ends that play usually has. */
+static double end_bonus_slope(const Rules *rules)
+{
+    if (!rules_formula(rules, KLICKETY_END_BONUS))
+        return 0;
+    int many = (rules_cells(rules) + 3) / 4;
+    return (rules_formula_value(rules, KLICKETY_END_BONUS, 0) -
+            rules_formula_value(rules, KLICKETY_END_BONUS, many)) /
+           many;
+}
+
+PointsCurve klickety_points_curve(const Rules *rules)
+{
+    PointsCurve curve = scoring_curve(rules);
+    double slope = end_bonus_slope(rules);
+    /* The points per cell of a group that holds a whole symbol. */
+    double saving = (double)curve.scale * rules_cells(rules) / rules->value[RULE_SYMBOLS];
+    if (fabs(slope) > OUTWEIGHS * saving)
+        curve.linear = true;
+    double cost = curve.scale + slope;
+    curve.cell_cost = cost != 0 ? (float)cost : curve.scale;
+    return curve;
+}
+
+static bool has_stages(const Rules *rules)
+{
+    return rules_formula(rules, KLICKETY_STAGE_TARGET) != NULL;
+}
+
+static double stage_target(const Rules *rules, uint32_t stage)
+{
+    return rules_formula_value(rules, KLICKETY_STAGE_TARGET, stage);
 }
 
 /* Two symbols can be dealt as a chessboard, and any number of them as one group. */
@@ -112,6 +173,9 @@ const Game klickety_game = {
     .difficulty = MEASURE_LEFT,
     .win = "cleared",
     .starts_full = true,
+    .has_stages = has_stages,
+    .stage_target = stage_target,
+    .end_bonus = klickety_end_bonus,
     .complete = complete,
     .largest = largest,
     .clear_sizes = clear_sizes,

@@ -3,10 +3,19 @@
 
 #include "engine/rule_formulas.h"
 
-enum { KLICKETY_MIN_GROUP = RULE_OWN, KLICKETY_SCORING, KLICKETY_CLEAR_BONUS, KLICKETY_PENALTY };
+enum {
+    KLICKETY_MIN_GROUP = RULE_OWN,
+    KLICKETY_SCORING,
+    KLICKETY_CLEAR_BONUS,
+    KLICKETY_PENALTY,
+    KLICKETY_END_BONUS,
+    KLICKETY_COLUMNS,
+    KLICKETY_STAGE_TARGET,
+};
 
 enum { SCORING_CELLS, SCORING_SQUARES, SCORING_SQUARES1, SCORING_FORMULA };
 enum { PENALTY_NONE, PENALTY_PER_SYMBOL };
+enum { COLUMNS_CLOSE, COLUMNS_STAY };
 
 extern const Game klickety_game;
 
@@ -26,12 +35,20 @@ static inline int klickety_points(const Rules *rules, int count)
  * many cells of one symbol can score in any groups (at most INT_MAX). */
 void klickety_tabulate_points(const Rules *rules, int *points, int *most_points);
 
+/* The clear bonus and the end bonus of a board that ends with so many cells. */
+int64_t klickety_end_bonus(const Rules *rules, int left);
+
+/* What an empty grid gains over one cell left, or 0. */
+int klickety_clear_prize(const Rules *rules);
+
 /* The named scoring that the rules' own resembles, for strategies that are tuned to those. */
 typedef struct {
-    bool linear; /* like `cells`; if not, like `squares` */
-    float scale; /* about so many times its points */
+    bool linear;     /* like `cells`; if not, like `squares` */
+    float scale;     /* about so many times its points */
+    float cell_cost; /* if linear, what each cell left at the end costs; negative if it pays */
 } PointsCurve;
 
+/* An end bonus that outweighs the points of large groups makes it linear. */
 PointsCurve klickety_points_curve(const Rules *rules);
 
 /* What `count` cells of one symbol cost when they are left at the end. */

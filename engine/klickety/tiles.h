@@ -137,8 +137,8 @@ ALWAYS_INLINE void tiles_drop(Tiles *tiles, int planes, Cells *gone)
     }
 }
 
-/* Removes the cells, lets those above fall, and closes up empty columns. */
-NARROW_INLINE void tiles_remove(Tiles *tiles, int planes, const Cells *cells)
+/* Removes the cells, lets those above fall, and closes up empty columns unless they `stay`. */
+NARROW_INLINE void tiles_remove(Tiles *tiles, int planes, bool stay, const Cells *cells)
 {
     Cells gone = *cells, any;
     /* Few groups are taller than this, and three vector steps cost less than one wrong guess at
@@ -155,7 +155,7 @@ NARROW_INLINE void tiles_remove(Tiles *tiles, int planes, const Cells *cells)
             any.part[i] |= tiles->plane[p].part[i];
     }
     uint64_t floor = cells_floor(&any);
-    if (RARELY(floor & (floor + 1)))
+    if (RARELY(floor & (floor + 1)) && !stay)
         tiles_close_up(tiles, planes, floor);
 }
 
@@ -189,16 +189,6 @@ NARROW_INLINE Cells links_group(const Links *links, Cell cell)
 {
     Cells group = cells_of(cell);
     links_flood(links, &group);
-    return group;
-}
-
-/* Removes the group of an occupied cell, and returns it. */
-static inline Cells tiles_play(Tiles *tiles, int planes, Cell cell)
-{
-    Links links;
-    tiles_link(tiles, planes, &links);
-    Cells group = links_group(&links, cell);
-    tiles_remove(tiles, planes, &group);
     return group;
 }
 

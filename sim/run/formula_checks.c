@@ -8,10 +8,15 @@
 #define MAX_SCORE 2e15
 #define MAX_TOTAL_SCORE 2e22
 
+/* Each round or stage brings at most a gridful of cells, and each board one end. */
 static bool check_score(const Plan *plan, const Rules *rules, Error *error)
 {
-    double rounds = plan->game->spawns ? 1.0 + plan->max_turns : 1;
-    double score = rules_most_points_per_cell(rules) * rules_cells(rules) * rounds;
+    double gridfuls = rules_are_survived(rules) ? 1.0 + plan->max_turns : 1;
+    double score =
+        rules_most_points_per_cell(rules) * rules_cells(rules) + rules_most_end_points(rules);
+    if (rules_have_stages(rules)) /* the named scorings and the penalty are below a square */
+        score += fabs((double)rules->game->end_bonus(rules, 0)) + pow(rules_cells(rules), 2);
+    score *= gridfuls;
     if (score > MAX_SCORE)
         return FAIL(error,
                     "this --scoring might give a game %.2g points, past the limit of %g; lower "
@@ -30,18 +35,26 @@ static bool note_slip(const Plan *plan, const Rules *rules, int rule)
     enum { TURNS_TRIED = 200 };
     const Param *param = &plan->game->params[rule];
     const Formula *formula = rules_formula(rules, rule);
-    if (param->choices && !formula_uses_argument(formula)) {
+    if (param->choices && param->use == USE_CLEAR_POINTS && !rules_formula_varies(rules, rule)) {
         monitor_note(plan->monitor, "--%s '%.80s' gives every clear the same points; %s",
                      param->name, formula_text(formula), "the cells cleared are m");
         return true;
     }
-    for (int turn = 1; !param->choices && formula_uses_argument(formula) && turn <= TURNS_TRIED;
-         turn++) {
-        double value = rules_formula_value(rules, rule, turn);
+    if (param->choices || !formula_uses_argument(formula))
+        return false;
+    if (rules->game->has_stages && !rules_have_stages(rules)) {
+        monitor_note(plan->monitor, "--%s '%.80s' uses stage, which stays 1 without --stage-target",
+                     param->name, formula_text(formula));
+        return true;
+    }
+    for (int at = 1; at <= TURNS_TRIED; at++) {
+        double value = rules_formula_value(rules, rule, at);
         if (value != floor(value)) {
-            monitor_note(plan->monitor, "--%s '%.80s' gives %g at turn %d; %s", param->name,
-                         formula_text(formula), isnan(value) ? NAN : value, turn,
-                         isnan(value) ? "that counts as 1" : "it is rounded down");
+            monitor_note(plan->monitor, "--%s '%.80s' gives %g at %s %d; %s", param->name,
+                         formula_text(formula), isnan(value) ? NAN : value, param->argument, at,
+                         !isnan(value)          ? "it is rounded down"
+                         : param->may_give_none ? "that counts as 0"
+                                                : "that counts as 1");
             return true;
         }
     }

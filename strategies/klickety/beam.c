@@ -7,7 +7,7 @@
 enum { NODES, WEIGHTS };
 
 static const Param params[] = {
-    [NODES] = {"nodes", "moves to consider for one game", .min = 1, .max = 1e12, .initial = 1e5},
+    [NODES] = {"nodes", "moves to consider for one board", .min = 1, .max = 1e12, .initial = 1e5},
     [WEIGHTS] = {"weights", "a file from `train`, or the shipped `klickety` or `samegame`",
                  .kind = PARAM_TEXT, .formula = "the shipped ones that suit the scoring"},
     {0},
@@ -52,7 +52,7 @@ static void close_player(void *state)
 static Move choose(const Position *position, StrategyContext *context)
 {
     BeamPlayer *player = context->state;
-    if (!script_applies(&player->script, position)) {
+    if (!script_applies(position, context)) {
         uint64_t spent = player->script.nodes;
         player->solving.nodes = spent < player->budget ? player->budget - spent : 1;
         player->solving.start = position;
@@ -62,13 +62,16 @@ static Move choose(const Position *position, StrategyContext *context)
         player->script.nodes += player->solving.solution.nodes;
         script_start(&player->script, position);
     }
-    return script_next(&player->script);
+    return script_next(&player->script, position->grid);
 }
 
 static bool solve(Solving *solving, Error *error)
 {
     BeamPlayer *player = solving->kept;
     const Setup *setup = &solving->setup;
+    if (rules_have_stages(setup->rules))
+        return FAIL(error, "solve works on one board, and with --stage-target chance deals more; "
+                           "add --stage-target none");
     bool linear = klickety_points_curve(setup->rules).linear;
     if (!player || solving->release != close_player || player->linear != linear) {
         if (player)
@@ -86,7 +89,7 @@ static bool train(Training *training, Error *error)
 
 const Strategy IN_KERNEL(beam) = {
     .name = "beam",
-    .about = "Plans the whole game by beam search with a learnt evaluation, as `solve` does.",
+    .about = "Plans the whole board by beam search with a learnt evaluation, as `solve` does.",
     .params = params,
     .deterministic = true,
     .check = check,

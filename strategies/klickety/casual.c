@@ -62,7 +62,7 @@ static double apparent_value(const Position *position, Cell cell, double skill, 
     const Grid *grid = position->grid;
     Tiles tiles = position->tiles;
     Links links;
-    Cells group = tiles_play(&tiles, grid->planes, cell);
+    Cells group = grid_play(grid, &tiles, cell);
     tiles_link(&tiles, grid->planes, &links);
     int size = cells_count(&group);
     Cells singles = single_cells(&links);

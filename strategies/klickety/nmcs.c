@@ -7,7 +7,7 @@ enum { MAX_LEVEL = 4 };
 
 static const Param params[] = {
     [LEVEL] = {"level", "depth of nesting", .min = 1, .max = MAX_LEVEL, .initial = 1},
-    [NODES] = {"nodes", "moves to play for one game, in as many searches as fit; 0 for one search",
+    [NODES] = {"nodes", "moves to play for one board, in as many searches as fit; 0 for one search",
                .min = 0, .max = 1e12, .initial = 1e5},
     {0},
 };
@@ -20,6 +20,7 @@ typedef struct {
     Position tried[MAX_LEVEL + 1];      /* where each level starts */
     int level, tabu;
     uint64_t budget;
+    uint64_t first_move; /* of the board */
     StrategyContext *context;
 } NestedSearch;
 
@@ -68,7 +69,7 @@ static int list_moves(const NestedSearch *nested, const Position *position, int1
         for (int size; (size = links_next_group(&position->links, grid->least, &heads, &group));) {
             Cell cell = cells_first(&group);
             if (pass > 0 || tiles_symbol(&position->tiles, grid->planes, cell) != nested->tabu ||
-                (size <= 2 && position->outcome.moves > 10) || size == whole)
+                (size <= 2 && position->outcome.moves - nested->first_move > 10) || size == whole)
                 cells[count++] = (int16_t)cell;
         }
     }
@@ -112,6 +113,8 @@ static void plan(NestedSearch *nested, const Position *position)
     MoveSequence *best = &nested->script.line;
     best->score = INT64_MIN;
     nested->tabu = position_commonest(position);
+    if (!nested->script.planned)
+        nested->first_move = position->outcome.stages > 1 ? position->outcome.moves : 0;
     /* With no budget left, a single playout ends the game. */
     bool exhausted = nested->script.planned && (nested->budget == 0 || spent(nested));
     int level = exhausted ? 0 : nested->level;
@@ -129,14 +132,14 @@ static Move choose(const Position *position, StrategyContext *context)
 {
     NestedSearch *nested = context->state;
     nested->context = context;
-    if (!script_applies(&nested->script, position))
+    if (!script_applies(position, context))
         plan(nested, position);
-    return script_next(&nested->script);
+    return script_next(&nested->script, position->grid);
 }
 
 const Strategy IN_KERNEL(nmcs) = {
     .name = "nmcs",
-    .about = "Plans the whole game by nested Monte Carlo search over the playouts of tabu.",
+    .about = "Plans the whole board by nested Monte Carlo search over the playouts of tabu.",
     .params = params,
     .proven = true,
     .open = open_search,

@@ -52,18 +52,13 @@ int plain_klickety_groups(const PlainKlickety *game, PlainGroup *groups)
     return find_groups(game, groups, MAX_CELLS);
 }
 
-static void end_if_over(PlainKlickety *game)
+static void add_closing_points(PlainKlickety *game)
 {
     Outcome *outcome = &game->outcome;
-    PlainGroup group;
-    if (find_groups(game, &group, 1) == 0)
-        outcome->end = outcome->left == 0 ? END_CLEARED : END_STUCK;
-    else if (outcome->turns == game->max_turns)
-        outcome->end = END_CAP;
-    else
-        return;
     if (outcome->left == 0)
         outcome->score += game->rules.value[KLICKETY_CLEAR_BONUS];
+    if (rules_formula(&game->rules, KLICKETY_END_BONUS))
+        outcome->score += (int)rules_formula_value(&game->rules, KLICKETY_END_BONUS, outcome->left);
     if (game->rules.value[KLICKETY_PENALTY] == PENALTY_NONE)
         return;
     int left[MAX_SYMBOLS] = {0};
@@ -76,6 +71,47 @@ static void end_if_over(PlainKlickety *game)
             outcome->score -= (left[symbol] - 2) * (left[symbol] - 2);
 }
 
+static void deal(PlainKlickety *game, const int8_t *board)
+{
+    int symbols = rules_value_at(&game->rules, RULE_SYMBOLS, ++game->outcome.stages);
+    uint64_t word = 0;
+    game->outcome.left = 0;
+    for (int row = 0, i = 0; row < game->height; row++)
+        for (int col = 0; col < game->width; col++, i++) {
+            if (!board && i % 6 == 0)
+                word = rng_next(game->dealer);
+            int symbol = board ? board[i] : rng_take(&word, symbols);
+            game->cell[row][col] = (int8_t)symbol;
+            game->outcome.left += symbol != EMPTY;
+        }
+}
+
+static bool meets_target(const PlainKlickety *game)
+{
+    return rules_formula(&game->rules, KLICKETY_STAGE_TARGET) &&
+           (double)game->outcome.score >=
+               rules_formula_value(&game->rules, KLICKETY_STAGE_TARGET, game->outcome.stages);
+}
+
+/* Plays on to the next decision or the end. `fresh`: no move has been made on this board. */
+static void go_on(PlainKlickety *game, bool fresh)
+{
+    Outcome *outcome = &game->outcome;
+    for (PlainGroup group; find_groups(game, &group, 1) == 0; fresh = true) {
+        add_closing_points(game);
+        if (!meets_target(game)) {
+            outcome->end = outcome->left == 0 ? END_CLEARED : END_STUCK;
+            return;
+        }
+        if (fresh && outcome->turns == game->max_turns)
+            break;
+        outcome->turns += fresh;
+        deal(game, NULL);
+    }
+    if (outcome->turns == game->max_turns)
+        outcome->end = END_CAP;
+}
+
 void plain_klickety_start(PlainKlickety *game, const Rules *rules, uint32_t max_turns,
                           const int8_t *board, Rng *dealer)
 {
@@ -83,17 +119,10 @@ void plain_klickety_start(PlainKlickety *game, const Rules *rules, uint32_t max_
     game->width = rules->value[RULE_WIDTH];
     game->height = rules->value[RULE_HEIGHT];
     game->max_turns = max_turns;
+    game->dealer = dealer;
     game->outcome = (Outcome){0};
-    uint64_t word = 0;
-    for (int row = 0, i = 0; row < game->height; row++)
-        for (int col = 0; col < game->width; col++, i++) {
-            if (!board && i % 6 == 0)
-                word = rng_next(dealer);
-            int symbol = board ? board[i] : rng_take(&word, rules->value[RULE_SYMBOLS]);
-            game->cell[row][col] = (int8_t)symbol;
-            game->outcome.left += symbol != EMPTY;
-        }
-    end_if_over(game);
+    deal(game, board);
+    go_on(game, true);
 }
 
 static void fall(PlainKlickety *game)
@@ -107,7 +136,7 @@ static void fall(PlainKlickety *game)
             if (symbol != EMPTY)
                 game->cell[to_row--][to_col] = symbol;
         }
-        to_col += to_row < game->height - 1;
+        to_col += to_row < game->height - 1 || game->rules.value[KLICKETY_COLUMNS] == COLUMNS_STAY;
     }
 }
 
@@ -116,13 +145,16 @@ void plain_klickety_play(PlainKlickety *game, Spot spot)
     int count = erase(game, game->cell, spot.row, spot.col, game->cell[spot.row][spot.col]);
     int points[] = {[SCORING_CELLS] = count,
                     [SCORING_SQUARES] = count > 2 ? (count - 2) * (count - 2) : 0,
-                    [SCORING_SQUARES1] = (count - 1) * (count - 1)};
+                    [SCORING_SQUARES1] = (count - 1) * (count - 1),
+                    [SCORING_FORMULA] = 0};
+    if (rules_formula(&game->rules, KLICKETY_SCORING))
+        points[SCORING_FORMULA] = (int)rules_formula_value(&game->rules, KLICKETY_SCORING, count);
     game->outcome.score += points[game->rules.value[KLICKETY_SCORING]];
     game->outcome.left -= count;
     game->outcome.moves++;
     game->outcome.turns++;
     fall(game);
-    end_if_over(game);
+    go_on(game, false);
 }
 
 Outcome plain_klickety_random_game(const Rules *rules, uint64_t seed, uint64_t index)

@@ -8,6 +8,7 @@ typedef struct {
     Rules rules;
     int width, height;
     uint32_t max_turns;
+    Rng *dealer; /* of the later stages */
     Outcome outcome;
     int8_t cell[MAX_SIDE][MAX_SIDE]; /* [row][column], row 0 at the top */
 } PlainKlickety;

@@ -229,7 +229,8 @@ ALWAYS_INLINE void enter_node(Beam *beam, const BeamEntry *candidate, int left)
     beam->hinted = left > ENDGAME;
     /* The next layers will have about the bar of this one, unless it mixes guided and free. */
     bool mixed = guide && left <= guide->until && left + 2 > guide->until;
-    float bar = search->hasty && beam->hinted && !mixed ? beam->layers[left].bar : -INFINITY;
+    float bar =
+        search->prunes_forward && beam->hinted && !mixed ? beam->layers[left].bar : -INFINITY;
     beam->slack = beam->priority - bar - search->crowding * (guide ? 0.6F : 0.2F);
     beam->guided = guide && left > guide->until;
     if (beam->guided) {

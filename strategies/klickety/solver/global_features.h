@@ -80,7 +80,7 @@ ALWAYS_INLINE OutputScale global_output_scale(const GlobalFeatures *global, int 
     float times = (float)oversize / 256;
     if (grid->curve.linear)
         return (OutputScale){(float)global->left * grid->curve.scale,
-                             {network_unit(grid->curve) * times, 0, 0}};
+                             {10.0F * grid->curve.cell_cost * times, 0, 0}};
     float whole = (float)grid->points[global->first];
     float ready = (float)grid->points[global->central];
     return (OutputScale){0, {network_unit(grid->curve) * times * times, whole / 2, ready / 2}};

@@ -57,9 +57,9 @@ static void rebuild(Beam *beam, const BeamEntry *candidate, int left, Tiles *til
             return;
         int16_t *cells = beam->path;
         for (int i = 0, length = trace(beam, candidate->parent, cells); i < length; i++)
-            tiles_play(tiles, planes, cells[i]);
+            grid_play(beam->grid, tiles, cells[i]);
     }
-    tiles_play(tiles, planes, candidate->cell);
+    grid_play(beam->grid, tiles, candidate->cell);
 }
 
 static bool must_stop(const Search *search, bool look_at_clock)

@@ -7,6 +7,8 @@
  * pass with a few rows of `global` through one hidden layer to the outputs (global_features.h). */
 #pragma once
 
+#include <math.h>
+
 #include "engine/klickety/rules.h"
 
 enum { POOLED = 32, CHAINS = 8, HIDDEN_UNITS = 32, OUTPUTS = 3 };
@@ -67,10 +69,10 @@ typedef struct {
 /* The points that 1.0 of the first output stands for. */
 static inline float network_unit(PointsCurve curve)
 {
-    return (curve.linear ? 10.0F : 1000.0F) * curve.scale;
+    return curve.linear ? 10.0F * fabsf(curve.cell_cost) : 1000.0F * curve.scale;
 }
 
-/* A search keeps a game's points, with the bonus, in 32 bits. */
+/* A search keeps a board's points in 32 bits. */
 static inline bool network_fits_scoring(const Rules *rules, Error *error)
 {
     double most = rules_most_points_per_cell(rules) * rules_cells(rules);

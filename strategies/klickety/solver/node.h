@@ -119,8 +119,10 @@ ALWAYS_INLINE int64_t node_ceiling(const Node *node, const Grid *grid, int symbo
 {
     int had = node->counts[symbol];
     bool unclearable = node->unclearable || is_unclearable(grid, had - count);
+    int bonus = at_least(grid->best_stuck_bonus[node->global.left - count],
+                         unclearable ? INT32_MIN : grid->end_bonus[0]);
     return node->ceiling + grid->points[count] + best_case(grid, had - count) -
-           best_case(grid, had) + (unclearable ? 0 : grid->rules.value[KLICKETY_CLEAR_BONUS]);
+           best_case(grid, had) + bonus;
 }
 
 ALWAYS_INLINE void child_play(Child *restrict child, const Node *node, const Grid *grid,
@@ -129,7 +131,7 @@ ALWAYS_INLINE void child_play(Child *restrict child, const Node *node, const Gri
     child->cell = head;
     EACH_PLANE (p, grid->planes)
         child->tiles.plane[p] = node->tiles.plane[p];
-    tiles_remove(&child->tiles, grid->planes, group);
+    tiles_remove(&child->tiles, grid->planes, grid->columns_stay, group);
 }
 
 /* Fills in the rest, and starts to fetch what child_estimate will need. */

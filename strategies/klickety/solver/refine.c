@@ -32,7 +32,7 @@ static int leftover_cost(const Refinement *refinement)
     if (refinement->attempt.line.left > CLEARABLE_LEFT)
         return 0;
     float unit = network_unit(klickety_points_curve(rules));
-    return (int)(fminf((float)rules->value[KLICKETY_CLEAR_BONUS], unit) / LEFTOVER_SHARE);
+    return (int)(fminf((float)klickety_clear_prize(rules), unit) / LEFTOVER_SHARE);
 }
 
 /* Plays the attempt up to its first position with at most so many cells, and counts the moves. */
@@ -43,7 +43,7 @@ static int play_until(const Refinement *refinement, double cells, Position *root
     memcpy(root, refinement->start, engine->position_size);
     int played = 0;
     while (played + 1 < line->length && position_outcome(root)->left > cells)
-        engine->play(root, (Move){line->cell[played++], NO_CELL}, NULL, NULL);
+        engine->move(root, (Move){line->cell[played++], NO_CELL});
     return played;
 }
 
@@ -98,7 +98,7 @@ static void step(Refinement *refinement, Beam *beam, Position *root)
     float unit = network_unit(curve);
     search->root = root;
     search->width = draw_width(refinement, fmin(1, share), guided);
-    search->hasty = search->width >= (guided ? HASTY_WIDTH / 4 : HASTY_WIDTH);
+    search->prunes_forward = search->width >= (guided ? PRUNING_WIDTH / 4 : PRUNING_WIDTH);
     search->crowding = unit * (float)(between(rng, 0.08, 0.22) * (guided ? 1 : 0.7));
     /* Optimism makes a clear less likely, so a game that lacks one gets less as time runs out. */
     search->optimism = curve.linear  ? 0

@@ -28,9 +28,9 @@ typedef struct {
 
 enum {
     USUAL_FAVOUR = 16,
-    RECENT_LAYERS = 8, /* whose tiles are kept; an older position is played again from the root */
-    STEP_BYTES = 8,    /* what is kept of every position expanded */
-    HASTY_WIDTH = 16,  /* a narrower search with no guide cannot afford to be hasty */
+    RECENT_LAYERS = 8,  /* whose tiles are kept; an older position is played again from the root */
+    STEP_BYTES = 8,     /* what is kept of every position expanded */
+    PRUNING_WIDTH = 16, /* a narrower search with no guide cannot afford forward pruning */
 };
 
 /* A game from the root that a search stays close to, column by column: see track.h. */
@@ -45,6 +45,9 @@ typedef struct {
     int final_width;  /* from there on */
 } Guide;
 
+/* For Search.to_beat: less than any score, with room to subtract one. */
+#define ANY_SCORE (INT64_MIN / 2)
+
 typedef struct Search Search;
 struct Search {
     const Position *root; /* not over, and with no cap on turns */
@@ -55,9 +58,9 @@ struct Search {
     /* The network knows what its own play makes of a position, and a wide search can hope for more.
      * This is the weight, beside the estimate, of the score if each leader went as one group. */
     float optimism;
-    /* A search skips moves whose hints show that they would be dropped. A hasty one also skips
-     * those that would only just be kept, and so it may end with no game. */
-    bool hasty;
+    /* A search skips moves whose hints show that they would be dropped. Forward pruning also skips
+     * those that would only just be kept, and so the search may end with no game. */
+    bool prunes_forward;
     bool keeps_hints;   /* of the Beam's last search, which was of this board */
     const Guide *guide; /* or NULL */
     int leftover_cost;  /* see search_objective */

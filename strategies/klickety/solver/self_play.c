@@ -42,8 +42,8 @@ struct SelfPlayWorker {
 static void set_endings(float *endings, const Rules *rules)
 {
     PointsCurve curve = klickety_points_curve(rules);
-    float unit = network_unit(curve), bonus = (float)rules->value[KLICKETY_CLEAR_BONUS];
-    float prize = curve.linear || bonus > unit ? unit : bonus;
+    float unit = network_unit(curve), bonus = (float)klickety_clear_prize(rules);
+    float prize = (curve.linear && curve.cell_cost > 0) || bonus > unit ? unit : bonus;
     endings[0] = prize - bonus;
     prize *= 0.7F;
     for (int left = 1; left < ENDINGS; left++)
@@ -98,7 +98,7 @@ static void deal_board(SelfPlayWorker *worker, Episode *episode, SelfPlayTotals 
                        .network = &worker->network,
                        .width = GUIDE_WIDTH,
                        .crowding = network_unit(klickety_points_curve(rules)) / 16,
-                       .to_beat = INT32_MIN,
+                       .to_beat = ANY_SCORE,
                        .most_nodes = UINT64_MAX,
                        .deadline = worker->limit.deadline,
                        .halt = worker->training->halt,
@@ -121,9 +121,9 @@ static void play(SelfPlayWorker *worker, Episode *episode)
     double share = rng_unit(&worker->rng);
     memcpy(worker->root, episode->board, engine->position_size);
     for (int i = 0; i < (int)(share * share * guide->length); i++)
-        engine->play(worker->root, (Move){guide->cell[i], NO_CELL}, NULL, NULL);
+        engine->move(worker->root, (Move){guide->cell[i], NO_CELL});
     if (guide->length > 0 && rng_below(&worker->rng, 2))
-        engine->play(worker->root, engine->random_move(worker->root, &worker->rng), NULL, NULL);
+        engine->move(worker->root, engine->random_move(worker->root, &worker->rng));
     episode->search.root = worker->root;
     worker->searcher->follow(worker->beam, &episode->search, &episode->trajectory);
 }

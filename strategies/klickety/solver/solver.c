@@ -56,7 +56,7 @@ struct Solver {
     int attempt_count;
     int by_count[MAX_SYMBOLS]; /* the symbols, the commonest first */
     PointsCurve curve;
-    int64_t ceiling; /* the score if each symbol went in its best groups */
+    int64_t ceiling; /* the score if each symbol went in its best groups, with the best bonus */
     double started;
     double cost; /* nodes for each unit of width, from the start */
     double rate; /* nodes a second in one lane */
@@ -170,7 +170,7 @@ static Refinement *new_job(Solver *solver, int index)
     refinement->search = (Search){
         .root = solver->start,
         .network = solver->network,
-        .to_beat = INT32_MIN,
+        .to_beat = ANY_SCORE,
         .deadline = solving->nodes ? INFINITY : solver->started + solving->seconds,
         .halt = solving->halt,
         .tick = tick,
@@ -181,10 +181,11 @@ static Refinement *new_job(Solver *solver, int index)
 /* A beam from the start, which saves up the symbols of `pairs[index]`. */
 static Search *add_beam(Solver *solver, int index, double nodes)
 {
-    int symbols = solver->solving->setup.rules->value[RULE_SYMBOLS];
+    const Rules *rules = solver->solving->setup.rules;
+    int symbols = rules_value_at(rules, RULE_SYMBOLS, position_outcome(solver->start)->stages);
     Search *search = &new_job(solver, index)->search;
     search->width = (int)fmax(1, fmin(nodes / solver->cost, widest(solver)));
-    search->hasty = search->width >= HASTY_WIDTH;
+    search->prunes_forward = search->width >= PRUNING_WIDTH;
     search->crowding =
         network_unit(solver->curve) * (float)(CROWDING * (0.5 + rng_unit(&solver->rng)));
     /* Optimism raises scores but makes a clear less likely. A wide search can afford more. */
@@ -305,7 +306,7 @@ static void start_attempts(Solver *solver)
  * higher with fewer cells left, and with a larger share of the budget to come. */
 static double expected_score(const Solver *solver, const MoveSequence *line, double to_come)
 {
-    int bonus = solver->solving->setup.rules->value[KLICKETY_CLEAR_BONUS];
+    int bonus = klickety_clear_prize(solver->solving->setup.rules);
     return (double)line->score + (line->left ? bonus * to_come * 8 / (8 + line->left) : 0);
 }
 
@@ -383,8 +384,12 @@ static void count_symbols(Solver *solver)
             counts[board[i]]++;
     int *points = memory_new(2, (MAX_CELLS + 1) * sizeof *points), *most = points + MAX_CELLS + 1;
     klickety_tabulate_points(setup->rules, points, most);
-    solver->ceiling =
-        position_outcome(solver->start)->score + setup->rules->value[KLICKETY_CLEAR_BONUS];
+    int64_t best_bonus = INT64_MIN;
+    for (int left = 0; left < position_outcome(solver->start)->left; left++) {
+        int64_t bonus = klickety_end_bonus(setup->rules, left);
+        best_bonus = bonus > best_bonus ? bonus : best_bonus;
+    }
+    solver->ceiling = position_outcome(solver->start)->score + best_bonus;
     for (int symbol = 0; symbol < MAX_SYMBOLS; symbol++) {
         int rank = 0;
         for (int other = 0; other < MAX_SYMBOLS; other++)
@@ -439,7 +444,7 @@ bool solver_run(Solver *solver, Solving *solving, MoveSequence *best, Error *err
     *best = solver->best.line;
     for (int i = 0; i < best->length; i++) {
         solution->moves[i] = engine->spot(solver->start, best->cell[i]);
-        engine->play(solver->start, (Move){best->cell[i], NO_CELL}, NULL, NULL);
+        engine->move(solver->start, (Move){best->cell[i], NO_CELL});
     }
     solution->outcome = *position_outcome(solver->start);
     free(solver->start);

@@ -51,7 +51,7 @@ static inline bool track_lay(Track *track, const Position *root, const Guide *gu
             memcpy(&track->sets[track->length++ * planes], &tiles, (size_t)planes * sizeof(Cells));
         if (move == guide->length)
             return true;
-        tiles_play(&tiles, planes, guide->moves[move]);
+        grid_play(root->grid, &tiles, guide->moves[move]);
     }
 }
 
