@@ -7,7 +7,7 @@ enum { CORNER = 7, MOST_TRIES = 200000 };
 
 typedef struct {
     const int *value;
-    int width, height, tries;
+    int symbols, width, height, tries;
     int8_t cell[CORNER][CORNER];
 } Filling;
 
@@ -33,7 +33,7 @@ static bool may_fill(Filling *filling, int at, int used)
     if (at == filling->width * filling->height || ++filling->tries > MOST_TRIES)
         return true;
     int row = at / filling->width, col = at % filling->width;
-    for (int symbol = 0; symbol <= used && symbol < filling->value[RULE_SYMBOLS]; symbol++) {
+    for (int symbol = 0; symbol <= used && symbol < filling->symbols; symbol++) {
         filling->cell[row][col] = (int8_t)symbol;
         if (!ends_line(filling, row, col) && may_fill(filling, at + 1, used + (symbol == used)))
             return true;
@@ -44,14 +44,17 @@ static bool may_fill(Filling *filling, int at, int used)
 const char *lines_endless(const Rules *rules)
 {
     const int *value = rules->value;
+    if (lines_game.turns_floor(rules) == UINT32_MAX)
+        return "the spawns stop before they can fill the grid";
     bool ends_before_full =
         value[LINES_MIN_EMPTY] > 1 ||
         (value[LINES_SHORT_ROUND] == SHORT_ROUND_END && lines_largest_round(rules) > 1);
     if (value[LINES_SPAWN_CHECK] == CHECK_NEVER || ends_before_full)
         return NULL;
-    Filling filling = {value, value[RULE_WIDTH] < CORNER ? value[RULE_WIDTH] : CORNER,
+    Filling filling = {value, rules_most(rules, RULE_SYMBOLS),
+                       value[RULE_WIDTH] < CORNER ? value[RULE_WIDTH] : CORNER,
                        .height = value[RULE_HEIGHT] < CORNER ? value[RULE_HEIGHT] : CORNER};
-    if (value[RULE_SYMBOLS] > 1 && may_fill(&filling, 0, 0))
+    if (filling.symbols > 1 && may_fill(&filling, 0, 0))
         return NULL;
     return "every way to fill the grid holds a line, so a full grid cannot exist";
 }

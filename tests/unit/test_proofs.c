@@ -142,9 +142,10 @@ TEST(no_proof_is_given_where_a_game_can_end_before_the_grid_is_full)
     assert_false(is_proven(ONE_SYMBOL("spawn", "2", "spawn-check", "never")));
     assert_true(is_proven(ONE_SYMBOL("spawn", "2", "min-empty", "3")));
     assert_false(is_proven(ONE_SYMBOL("spawn", "2", "min-empty", "4")));
-    assert_true(is_proven(ONE_SYMBOL("spawn", "3", "short-round", "end")));
-    assert_false(is_proven(ONE_SYMBOL("spawn", "4", "short-round", "end")));
-    assert_false(is_proven(ONE_SYMBOL("spawn", "3", "spawn-extra", "1", "short-round", "end")));
+    assert_true(is_proven(ONE_SYMBOL("spawn", "2", "short-round", "end")));
+    assert_false(is_proven(ONE_SYMBOL("spawn", "5", "opening", "5", "short-round", "end")));
+    assert_false(is_proven(
+        ONE_SYMBOL("spawn", "4", "opening", "5", "spawn-extra", "1", "short-round", "end")));
 }
 
 /* With lines of two, a full grid is a colouring of a graph, which takes as many symbols as there
