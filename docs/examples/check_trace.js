@@ -6,33 +6,40 @@
 
 const assert = require("assert").strict;
 const fs = require("fs");
-const {Lines, dealKlickety} = require("./lines.js");
+const {Dealer, Lines, dealStage} = require("./lines.js");
 
 const FUNCTIONS = "floor ceil round trunc abs min max sqrt log log2 pow".split(" ");
 
+const pick = (...items) => index => Number(items[Number(index)]);
+
 // A formula is JavaScript already. A trace is only data, so any other code in one is refused.
-function compile(text, argument, start) {
-    const {width, height, symbols, line, spawn, opening, directions} = start;
+function compile(text, parameters, start) {
+    const numbers = "width height symbols line spawn opening directions spawn_extra min_empty min_group";
+    const {width, height} = start;
     const scope = {
         n: Math.min(width, height), w: width, h: height, cells: width * height,
-        width, height, symbols, line, spawn, opening, directions,
+        ...Object.fromEntries(numbers.split(" ").map(name => [name, start[name]])),
         ...Object.fromEntries(FUNCTIONS.map(name => [name, Math[name]])),
     };
-    const names = [...Object.keys(scope), argument];
+    const names = [...Object.keys(scope), ...parameters];
     const isKnown = word => /^[\d.]/.test(word) || names.includes(word);
     const rest = text.replace(/\bMath\.(PI|E|LN2|LN10)?|\b(true|false)\b/g, " ")
         .replace(/[a-z_]\w*|[\d.]+(e[+-]?\d+)?/gi, word => isKnown(word) ? " " : word);
-    assert.match(rest, /^[-+*/%<>=!&|~?:(), ]*$/, `not a formula: ${text}`);
-    return new Function(...names, `return ${text};`).bind(null, ...Object.values(scope));
+    assert.match(rest, /^[-+*/%<>=!&|~?:(), [\]]*$/, `not a formula: ${text}`);
+    // Square brackets alone can spell any program, so [a, b][i] is run as pick(a, b)(i).
+    const code = text.replace(/\]\s*\[/g, ")(").replaceAll("[", "pick(").replaceAll("]", ")");
+    const body = new Function("pick", ...names, `return ${code};`);
+    return body.bind(null, pick, ...Object.values(scope));
 }
 
 // The formulas of the size alone have their values in `start` already.
 function rulesOf(start) {
     const rules = {...start};
+    const clock = start.game === "klickety" ? "stage" : "turn";
     for (const item of start.formulas ? start.formulas.split("; ") : []) {
         const [, name, text] = item.match(/^([^=]+)=(.*)$/);
-        if (["symbols", "spawn", "scoring"].includes(name))
-            rules[name] = compile(text, name === "scoring" ? "m" : "turn", start);
+        if (["symbols", "spawn"].includes(name)) rules[name] = compile(text, [clock], start);
+        if (name === "scoring") rules[name] = compile(text, ["m", "line", "spawned"], start);
     }
     return rules;
 }
@@ -40,7 +47,9 @@ function rulesOf(start) {
 // Returns the number of moves.
 function check([start, ...events]) {
     if (start.game === "klickety") {
-        assert.deepEqual(dealKlickety(start, start.seed, start.index), start.board);
+        const boards = [start, ...events].filter(event => event.board).map(event => event.board);
+        const dealer = new Dealer(start.seed, start.index), rules = rulesOf(start);
+        boards.forEach((board, i) => assert.deepEqual(dealStage(rules, dealer, i + 1), board));
         return 0;
     }
     const ours = [];
@@ -54,7 +63,8 @@ function check([start, ...events]) {
             game.move(cell(event.from), cell(event.to));
         } else if (event.event === "end") {
             const end = ["forfeit", "unfinished"].includes(event.end) ? null : event.end;
-            same([ours, game.turns, game.movesMade, game.score, game.left(), game.end],
+            const left = event.end === "forfeit" ? event.left : game.left();
+            same([ours, game.turns, game.movesMade, game.score, left, game.end],
                 [[], event.turns, event.moves, event.score, event.left, end]);
             return game.movesMade;
         } else if (["spawn", "preview", "clear"].includes(event.event)) {

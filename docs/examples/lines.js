@@ -249,16 +249,20 @@
         }
     }
 
-    // The first position of a game of Klickety or SameGame: rows of symbols, from the top.
-    function dealKlickety({width, height, symbols}, seed, index) {
-        const dealer = new Dealer(seed, index);
+    // The next board of a game of Klickety: rows of symbols, from the top. `symbols` may be a
+    // function of the stage, which counts from 1.
+    function dealStage({width, height, symbols}, dealer, stage) {
+        const count = valueAt(symbols, stage, 1, 26);
         return Array.from({length: height}, (_, row) => Array.from({length: width}, (__, col) => {
             if ((row * width + col) % 6 === 0) dealer.next();
-            return dealer.take(symbols);
+            return dealer.take(count);
         }));
     }
 
-    const tilesim = {EMPTY, Dealer, Lines, dealKlickety};
+    // The first board of a game.
+    const dealKlickety = (rules, seed, index) => dealStage(rules, new Dealer(seed, index), 1);
+
+    const tilesim = {EMPTY, Dealer, Lines, dealKlickety, dealStage};
     if (typeof module === "object") module.exports = tilesim;
     else globalThis.tilesim = tilesim;
 })();

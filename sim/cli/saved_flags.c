@@ -22,7 +22,7 @@ static bool is_replaced(const Args *args, const SavedHeader *header, const char 
     bool size = strcmp(name, "size") == 0, symbols = strcmp(name, "symbols") == 0;
     if (strcmp(name, "board") == 0)
         return args_value(args, "board") || args_value(args, "kde-game");
-    if (args_value(args, "board") && (size || (symbols && !header->game->spawns)))
+    if (args_value(args, "board") && (size || (symbols && header->game->starts_full)))
         return true;
     return rules && strcmp(rules, header->rules) != 0 && plan_knows_rule(name) && !size && !symbols;
 }

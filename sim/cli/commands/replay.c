@@ -8,6 +8,7 @@
 #include "sim/cli/game_view_flags.h"
 #include "sim/cli/saved_flags.h"
 #include "sim/external/boards/moves.h"
+#include "sim/run/old_spawn.h"
 #include "sim/view/game/trace.h"
 
 enum { FORMAT_TEXT, FORMAT_JSONL, FORMAT_HTML, FORMAT_RESULT };
@@ -153,10 +154,13 @@ static bool open_listed_game(Replay *replay, const Args *args, bool terminal, Er
             error_append(error, " (the header of %.400s gives the flags that you did not)", path);
         return false;
     }
+    if (header.game && !header.current && !args_value(args, "spawn") &&
+        !rules_upgrade_spawn(&replay->view.deal.combination.rules, error))
+        return false;
     if (list->count % pairs_per_move(replay))
         return FAIL(error, "%.400s:%" PRIu32 ": the last move has no destination", path,
                     list->pair[list->count - 1].line);
-    return header.game || plan->game->spawns || game_view_check_index(plan, error);
+    return header.game || !plan->game->starts_full || game_view_check_index(plan, error);
 }
 
 static int default_format(const char *path, bool checking)

@@ -1,6 +1,7 @@
 #include "sim/view/game/game_view.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "engine/path.h"
@@ -105,6 +106,22 @@ int game_view_path(const GameView *view, const Position *position, Move move, Sp
     engine->board(position, board);
     return path_find(board, view->width, view->height, engine->spot(position, move.from),
                      engine->spot(position, move.to), path);
+}
+
+int64_t game_view_target(const GameView *view, const Position *position)
+{
+    double target =
+        view->rules->game->stage_target(view->rules, position_outcome(position)->stages);
+    return (int64_t)fmax(-1e18, fmin(ceil(target), 1e18));
+}
+
+void game_view_add_score(const GameView *view, const Position *position, Text *text)
+{
+    const Outcome *now = position_outcome(position);
+    text_printf(text, "score %" PRId64, now->score);
+    if (rules_have_stages(view->rules))
+        text_printf(text, ", stage %" PRIu32 ", target %" PRId64, now->stages,
+                    game_view_target(view, position));
 }
 
 void game_view_add_rules(const GameView *view, Text *text)

@@ -42,6 +42,12 @@ int game_view_place(const GameView *view, const Position *position, Cell cell);
 /* Writes the path of a move that is about to be made. Returns 0 when moves have none. */
 int game_view_path(const GameView *view, const Position *position, Move move, Spot *path);
 
+/* Under rules with stages, the least score that passes the position's stage. */
+int64_t game_view_target(const GameView *view, const Position *position);
+
+/* Such as "score 120", or with stages "score 120, stage 2, target 3000". */
+void game_view_add_score(const GameView *view, const Position *position, Text *text);
+
 /* Such as "lines (standard), 9x9, symbols 7, line 5, ...". */
 void game_view_add_rules(const GameView *view, Text *text);
 

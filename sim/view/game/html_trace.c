@@ -1,8 +1,9 @@
 /* The trace as one HTML page: sim/view/web/replay.html, with the game and the other files put in.
  *
- * The game is one JSON object. Its "events" are a flat list of numbers, since a long game has
- * millions: each event is its code, how many numbers follow, and those. A place counts row by row
- * from the top left. sim/view/web/replay-game.js reads them. */
+ * The game is one JSON object: the `start` of a jsonl trace, with more members. Its "events" are a
+ * flat list of numbers, since a long game has millions: each event is its code, how many numbers
+ * follow, and those. A place counts row by row from the top left. sim/view/web/replay-game.js reads
+ * them. */
 #include <inttypes.h>
 
 #include "sim/view/game/trace.h"
@@ -16,6 +17,8 @@ enum {
     CODE_CLEAR,   /* points, places */
     CODE_SPAWN_CLEAR,
     CODE_REMOVE, /* points, the place named, places */
+    CODE_BONUS,  /* the closing points of a board, and how many of them are not the penalty */
+    CODE_DEAL,   /* the stage's target, the symbols of the board */
 };
 
 #define GAME_SLOT "@game@"
@@ -41,6 +44,23 @@ static void add(Trace *trace, int64_t number)
     trace->line_open = true;
 }
 
+static void add_head(Trace *trace, int code, int count)
+{
+    add(trace, code);
+    add(trace, count);
+}
+
+static void add_deal(Trace *trace, const Position *position)
+{
+    const GameView *view = trace->view;
+    int8_t board[MAX_CELLS];
+    view->engine->board(position, board);
+    add_head(trace, CODE_DEAL, 1 + rules_cells(view->rules));
+    add(trace, game_view_target(view, position));
+    for (int at = 0; at < rules_cells(view->rules); at++)
+        add(trace, board[at]);
+}
+
 /* Adds a key with the text as its value, and frees the text. */
 static void add_string(Text *text, const char *key, Text *value)
 {
@@ -55,35 +75,19 @@ static void start(Trace *trace, const Position *position)
     const char *page = asset_find("sim/view/web/replay.html")->bytes;
     Text *text = &trace->text, value = {0};
     add_template(text, page, strstr(page, GAME_SLOT));
-    text_printf(text, "{\"width\":%d,\"height\":%d,\"name\":\"%s\",\"player\":", view->width,
-                view->height, view->rules->game->name);
-    text_add_json(text, trace->player);
+    trace_add_start(trace, position);
     game_view_add_rules(view, &value);
-    add_string(text, "rules", &value);
+    add_string(text, "about", &value);
     game_view_add_game(view, &value);
     add_string(text, "deal", &value);
-    text_add(text, ",\"glyphs\":");
-    trace_add_glyphs(text, view);
     for (int i = 0; i < view->glyphs.count; i++)
         text_printf(text, "%s[\"#%06x\",\"%s\",%d]", i ? "," : ",\"looks\":[",
                     (unsigned)glyph_rgb(&view->glyphs.of[i]),
                     glyph_is_dark(&view->glyphs.of[i]) ? "#fff" : "#000",
                     view->glyphs.of[i].columns);
-    text_printf(text, "],\"spawns\":%d,\"board\":[", view->rules->game->spawns);
-    if (!view->rules->game->spawns || view->deal.board) {
-        int8_t board[MAX_CELLS];
-        view->engine->board(position, board);
-        for (int at = 0; at < rules_cells(view->rules); at++)
-            add(trace, board[at]);
-    }
-    text_add(text, "],\"events\":[");
-    trace->line_open = false;
-}
-
-static void add_head(Trace *trace, int code, int count)
-{
-    add(trace, code);
-    add(trace, count);
+    text_printf(text, "],\"startsFull\":%d,\"events\":[", view->rules->game->starts_full);
+    if (rules_have_stages(view->rules))
+        add_deal(trace, position);
 }
 
 static void add_place(Trace *trace, const Position *position, Cell cell)
@@ -130,6 +134,7 @@ static void add_scored(Trace *trace, const Position *position, const Event *even
 
 static void see(Trace *trace, const Position *position, const Event *event)
 {
+    const Rules *rules = trace->view->rules;
     switch (event->kind) {
     case EVENT_TURN:
         add_head(trace, CODE_TURN, 0);
@@ -150,7 +155,12 @@ static void see(Trace *trace, const Position *position, const Event *event)
         add_scored(trace, position, event);
         break;
     case EVENT_BONUS:
+        add_head(trace, CODE_BONUS, 2);
+        add(trace, event->points);
+        add(trace, rules->game->end_bonus(rules, position_outcome(position)->left));
+        break;
     case EVENT_DEAL:
+        add_deal(trace, position);
         break;
     }
 }
@@ -160,7 +170,7 @@ static void end(Trace *trace, const Position *position, const Outcome *outcome, 
     (void)position;
     const Asset *page = asset_find("sim/view/web/replay.html");
     Text result = {0};
-    trace_add_result(&result, outcome, cause);
+    trace_add_result(&result, trace->view->rules, outcome, cause);
     text_printf(&trace->text, "],\"score\":%" PRId64, outcome->score);
     add_string(&trace->text, "result", &result);
     text_add(&trace->text, "}");

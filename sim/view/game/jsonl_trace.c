@@ -1,7 +1,6 @@
-/* The trace for programs: one JSON object a line, as docs/replay.md gives it. */
+/* The trace for programs: one JSON object a line, as docs/viewing.md gives it. */
 #include <inttypes.h>
 
-#include "engine/rule_formulas.h"
 #include "sim/view/game/trace.h"
 
 static void add_spot(Text *text, const char *before, Spot spot)
@@ -25,48 +24,10 @@ static void add_number(Text *text, const char *before, int64_t number)
     text_add_integer(text, number);
 }
 
-/* Under the names of their CSV columns. */
-static void add_rules(Text *text, const Rules *rules)
-{
-    const Param *params = rules->game->params;
-    for (int rule = 0; params[rule].name; rule++) {
-        text_add(text, ",\"");
-        for (const char *at = params[rule].name; *at; at++)
-            text_add_bytes(text, *at == '-' ? "_" : at, 1);
-        text_add(text, "\":");
-        if (params[rule].kind == PARAM_CHOICE)
-            text_add_json(text, rules_word(rules, rule));
-        else
-            text_add_integer(text, rules->value[rule]);
-    }
-    if (rules->formulas) {
-        text_add(text, ",\"formulas\":");
-        text_add_json(text, rules->formulas->text);
-    }
-}
-
 static void start(Trace *trace, const Position *position)
 {
-    const GameView *view = trace->view;
-    Text *text = &trace->text;
-    text_printf(text, "{\"event\":\"start\",\"game\":\"%s\"", view->rules->game->name);
-    add_rules(text, view->rules);
-    text_add(text, ",\"rules\":");
-    text_add_json(text, view->rules->preset->name);
-    text_add(text, ",\"strategy\":");
-    text_add_json(text, trace->player);
-    text_printf(text, ",\"seed\":%" PRIu64 ",\"index\":%" PRIu64 ",\"max_turns\":%" PRIu32,
-                view->plan.seed, view->plan.index, view->plan.max_turns);
-    text_printf(text, ",\"format_version\":%d,\"glyphs\":", TRACE_VERSION);
-    trace_add_glyphs(text, view);
-    if (!view->rules->game->spawns || view->deal.board) {
-        int8_t board[MAX_CELLS];
-        view->engine->board(position, board);
-        for (int at = 0; at < rules_cells(view->rules); at++)
-            add_number(text, at == 0 ? ",\"board\":[[" : at % view->width ? "," : "],[", board[at]);
-        text_add(text, "]]");
-    }
-    text_add(text, "}\n");
+    trace_add_start(trace, position);
+    text_add(&trace->text, "}\n");
 }
 
 static void add_preview(Trace *trace, const Position *position)
@@ -105,9 +66,17 @@ static void see(Trace *trace, const Position *position, const Event *event)
     Text *text = &trace->text;
     switch (event->kind) {
     case EVENT_TURN:
-    case EVENT_BONUS:
-    case EVENT_DEAL:
         return;
+    case EVENT_BONUS:
+        /* The closing points of a game's only board are told by its `end`. */
+        if (!rules_have_stages(trace->view->rules))
+            return;
+        add_number(text, "{\"event\":\"bonus\",\"points\":", event->points);
+        break;
+    case EVENT_DEAL:
+        add_number(text, "{\"event\":\"deal\",\"stage\":", position_outcome(position)->stages);
+        trace_add_board(trace, position);
+        break;
     case EVENT_SPAWN:
         add_cell(trace, "{\"event\":\"spawn\",\"cell\":", position, event->move.to);
         add_number(text, ",\"symbol\":", event->symbol);
@@ -143,6 +112,8 @@ static void end(Trace *trace, const Position *position, const Outcome *outcome, 
                 ",\"left\":%d,\"end\":\"%s\"",
                 outcome->turns, outcome->moves, outcome->score, outcome->left,
                 trace_end_name(outcome->end));
+    if (rules_have_stages(trace->view->rules))
+        add_number(&trace->text, ",\"stages\":", outcome->stages);
     if (cause) {
         text_add(&trace->text, ",\"cause\":");
         text_add_json(&trace->text, cause);

@@ -33,10 +33,11 @@ static void show(PlaySession *session, Move hinted)
     else if (session->selected != NO_CELL)
         marks[game_view_place(session->view, position, session->selected)] = MARK_CHOSEN;
     trace_end_line(&session->trace);
-    text_printf(&session->trace.text,
-                "\nturns %" PRIu32 ", moves %" PRIu64 ", score %" PRId64 ", left %d\n", now->turns,
-                now->moves, now->score, now->left);
-    draw_board(&session->trace.text, session->view, position, marks);
+    Text *text = &session->trace.text;
+    text_printf(text, "\nturns %" PRIu32 ", moves %" PRIu64 ", ", now->turns, now->moves);
+    game_view_add_score(session->view, position, text);
+    text_printf(text, ", left %d\n", now->left);
+    draw_board(text, session->view, position, marks);
 }
 
 /* `move` is the one that was made, or NO_MOVE for any other change of position. */
@@ -267,11 +268,13 @@ void play_session_close(PlaySession *session)
     free(session->moves);
 }
 
-static void add_row(Text *table, const char *player, const Outcome *outcome)
+static void add_row(Text *table, const GameView *view, const char *player, const Outcome *outcome)
 {
-    text_printf(table, "%s\t%" PRIu32 "\t%" PRIu64 "\t%" PRId64 "\t%d\t%s\n", player,
-                outcome->turns, outcome->moves, outcome->score, outcome->left,
-                trace_end_name(outcome->end));
+    text_printf(table, "%s\t%" PRIu32 "\t%" PRIu64 "\t%" PRId64 "\t%d\t", player, outcome->turns,
+                outcome->moves, outcome->score, outcome->left);
+    if (rules_have_stages(view->rules))
+        text_printf(table, "%" PRIu32 "\t", outcome->stages);
+    text_printf(table, "%s\n", trace_end_name(outcome->end));
 }
 
 static bool add_baseline(Text *table, const GameView *view, const StrategySpec *spec, Error *error)
@@ -282,7 +285,7 @@ static bool add_baseline(Text *table, const GameView *view, const StrategySpec *
     Outcome outcome =
         player_play_game(player, view->plan.seed, view->plan.index, view->deal.cells, NULL);
     player_close(player);
-    add_row(table, spec->label, &outcome);
+    add_row(table, view, spec->label, &outcome);
     return outcome.end != END_NONE || FAIL(error, "interrupted");
 }
 
@@ -292,11 +295,12 @@ bool play_session_add_results(PlaySession *session, Error *error)
     Text *text = &session->trace.text, table = {0};
     StrategyList baselines = {0};
     text_add(text, "\n");
-    trace_add_result(text, outcome_of(session), NULL);
+    trace_add_result(text, session->view->rules, outcome_of(session), NULL);
     text_add(text, "\n\nFrom the same seed:\n");
     output_take(session->trace.output, text);
-    text_add(&table, "player\tturns\tmoves\tscore\tleft\tend\n");
-    add_row(&table, "you", outcome_of(session));
+    text_printf(&table, "player\tturns\tmoves\tscore\tleft\t%send\n",
+                rules_have_stages(session->view->rules) ? "stages\t" : "");
+    add_row(&table, session->view, "you", outcome_of(session));
     bool ok = output_check(session->trace.output, error) &&
               plan_parse_strategies(plan, &baselines, plan->game->baselines, error);
     for (size_t i = 0; ok && i < baselines.count; i++)

@@ -1,8 +1,9 @@
-/* The header is these lines, of which format 1 has the first two:
+/* The header is these lines. Format 1 has only the first two. Formats 1 and 2 mean by a formula for
+ * the spawns what sim/run/old_spawn.h says.
  *
  *     # lines (lines98), 9x9, symbols 7, line 5, ...
  *     # seed 7, game 0
- *     # max-turns 10000, format 2
+ *     # max-turns 10000, format 3
  *     # board 9x9:0,0,3,...          (only for a board that the user brought)
  */
 #include "sim/view/game/saved_game.h"
@@ -14,7 +15,7 @@
 #include "sim/external/boards/board.h"
 #include "sim/run/rule_text.h"
 
-#define FORMAT "2"
+#define FORMAT "3"
 
 void saved_header_write(Text *text, const GameView *view)
 {
@@ -37,9 +38,11 @@ static char *trim(char *text)
 
 static bool add_setting(SavedHeader *header, const char *name, const char *value, Error *error)
 {
-    if (strcmp(name, "format") == 0)
-        return strcmp(value, FORMAT) == 0 ||
+    if (strcmp(name, "format") == 0) {
+        header->current = strcmp(value, FORMAT) == 0;
+        return header->current || strcmp(value, "2") == 0 ||
                FAIL(error, "its header has format %.20s; use a newer tilesim", value);
+    }
     if (header->count == MOST_HEADER_SETTINGS)
         return FAIL(error, "its header has more than %d settings", MOST_HEADER_SETTINGS);
     name = strcmp(name, "game") == 0 ? "index" : name;

@@ -15,6 +15,7 @@ typedef struct {
     const char *rules;                           /* a preset's name, or whatever else --rules was */
     HeaderSetting setting[MOST_HEADER_SETTINGS]; /* size, every rule, seed, index and so on */
     size_t count;
+    bool current;          /* it has today's format */
     bool lacks_first_line; /* a later line of a header was found without it, and ignored */
 } SavedHeader;
 

@@ -81,6 +81,12 @@ static void see_event(Trace *trace, const Position *position, const Event *event
         add_clear(trace, position, event);
     else if (event->kind == EVENT_REMOVE)
         add_remove(trace, position, event);
+    else if (event->kind == EVENT_BONUS)
+        text_printf(&trace->text, "the board ends with %d left: %+" PRId64 " to the score\n",
+                    position_outcome(position)->left, event->points);
+    else if (event->kind == EVENT_DEAL)
+        text_printf(&trace->text, "the target is reached: stage %" PRIu32 " is dealt\n",
+                    position_outcome(position)->stages);
 }
 
 static void start(Trace *trace, const Position *position)
@@ -88,7 +94,7 @@ static void start(Trace *trace, const Position *position)
     (void)position;
     game_view_add_heading(trace->view, &trace->text);
     text_printf(&trace->text, ", played by %s\n[ ] the move%s\n", trace->player,
-                trace->view->rules->game->spawns ? "   * its path   ( ) new   + coming" : "");
+                trace->view->rules->game->starts_full ? "" : "   * its path   ( ) new   + coming");
 }
 
 /* Each board stands just before a move, and shows it. */
@@ -97,8 +103,10 @@ static void see(Trace *trace, const Position *position, const Event *event)
     if (is_move(event)) {
         const Outcome *now = position_outcome(position);
         trace_end_line(trace);
-        text_printf(&trace->text, "\nTurn %" PRIu32 ", move %" PRIu64 ", score %" PRId64 "\n",
-                    now->turns, now->moves + 1, now->score);
+        text_printf(&trace->text, "\nTurn %" PRIu32 ", move %" PRIu64 ", ", now->turns,
+                    now->moves + 1);
+        game_view_add_score(trace->view, position, &trace->text);
+        text_add(&trace->text, "\n");
         draw_mark_move(trace->view, position, event->move, trace->marks);
         draw_board(&trace->text, trace->view, position, trace->marks);
     }
@@ -109,7 +117,7 @@ static void end_result(Trace *trace, const Position *position, const Outcome *ou
                        const char *cause)
 {
     (void)position;
-    trace_add_result(&trace->text, outcome, cause);
+    trace_add_result(&trace->text, trace->view->rules, outcome, cause);
     text_add(&trace->text, "\n");
 }
 

@@ -48,10 +48,13 @@ void trace_end(Trace *trace, const Position *position, const Outcome *outcome, c
 const char *trace_end_name(End end);
 
 /* Adds a sentence with every figure of the result. */
-void trace_add_result(Text *text, const Outcome *outcome, const char *cause);
+void trace_add_result(Text *text, const Rules *rules, const Outcome *outcome, const char *cause);
 
 /* Ends the line of trace_text or trace_events that is under way. */
 void trace_end_line(Trace *trace);
 
-/* Adds the glyphs as a JSON array. */
-void trace_add_glyphs(Text *text, const GameView *view);
+/* Adds the `start` event of trace_jsonl, without its closing brace. */
+void trace_add_start(Trace *trace, const Position *position);
+
+/* Adds a comma and the JSON member "board", with its rows. */
+void trace_add_board(Trace *trace, const Position *position);

@@ -14,23 +14,29 @@ function sentence(state, [code, values]) {
   return code === SPAWN_CLEAR ? `Then a spawn clears ${scored(1)}` : "";
 }
 
-// Why the final score is not the sum of the moves' points.
-function endSentence({extra, board, left}) {
-  if (extra > 0) return `The empty grid earns a bonus of ${counted(extra, "point")}.`;
-  if (extra === 0) return "";
+// Why the score is not the sum of the moves' points.
+function closingSentence({closing, forfeit}) {
+  if (forfeit) return `Giving up costs ${counted(forfeit, "point")}.`;
+  if (!closing) return "";
+  const {points, bonus, board, left} = closing, sentences = [];
+  const ending = left ? `Ending with ${counted(left, "cell")} left` : "The empty grid";
+  if (bonus) sentences.push(`${ending} ${bonus > 0 ? "earns a bonus of" : "costs"} ${counted(Math.abs(bonus), "point")}.`);
   const costs = game.glyphs.map((glyph, symbol) => [glyph, board.filter(own => own === symbol).length])
     .filter(([, count]) => count > 2).map(([glyph, count]) => `${(count - 2) ** 2} for ${count} of ${glyph}`);
-  return `The ${left} cells left cost a penalty of ${counted(-extra, "point")}, ` +
-    `(k\u22122)\u00b2 for k cells of a symbol: ${costs.join(", ")}.`;
+  if (points !== bonus)
+    sentences.push(`The ${left} cells left cost a penalty of ${counted(bonus - points, "point")}, ` +
+      `(k\u22122)\u00b2 for k cells of a symbol: ${costs.join(", ")}.`);
+  return sentences.join(" ");
 }
 
-const ending = endSentence(stateAt(lastStep));
+const ending = closingSentence(stateAt(lastStep));
 
-function tell(state, coming) {
+function tell(state, coming, after) {
   const sentences = coming.map(event => sentence(state, event)).filter(Boolean);
   if (sentences.length > MOST_SENTENCES) sentences.splice(MOST_SENTENCES, Infinity, "And so on.");
-  if (step === lastStep - 1) sentences.push(ending);
-  const opening = step === 0 && game.spawns && state.score ?
+  sentences.push(closingSentence(after));
+  if (after.stage > state.stage) sentences.push(`The target is reached, and stage ${after.stage} is dealt.`);
+  const opening = step === 0 && !game.startsFull && state.score ?
     `The opening cleared lines for ${counted(state.score, "point")}. ` : "";
   byId("story").textContent = opening +
     (step === lastStep ? `The end: ${game.result}. ${ending}` : `Move ${step + 1}: ${sentences.join(" ")}`);
@@ -66,13 +72,15 @@ setInterval(() => {
 
 function show(wanted) {
   step = Math.max(0, Math.min(lastStep, Math.floor(wanted) || 0));
-  const state = stateAt(step), coming = advance(copyOf(state));
+  const state = stateAt(step), after = copyOf(state), coming = advance(after);
   drawBoard(state, coming);
-  tell(state, coming);
+  tell(state, coming, after);
   byId("scrub").value = step;
   if (document.activeElement !== byId("step")) byId("step").value = step;
   byId("turn").textContent = state.turn;
   byId("score").textContent = state.score;
+  byId("stage").textContent = state.stage;
+  byId("target").textContent = state.target;
   byId("left").textContent = `${state.left}/${CELLS}`;
   addressStale = Number(location.hash.slice(1)) !== step;
   updateAddress();
@@ -128,8 +136,8 @@ function onKey(event) {
     "-": () => changeSpeed(-1),
   }[event.key];
   if (event.key === "Enter" || event.key === "Escape") byId("step").blur();
-  // A button or list that has the keyboard's focus keeps its Space.
-  const own = event.key === " " && event.target.matches("button, select");
+  // A button that has the keyboard's focus keeps its Space.
+  const own = event.key === " " && event.target.matches("button");
   if (!action || own || event.ctrlKey || event.altKey || event.metaKey) return;
   event.preventDefault();
   byId("step").blur();
@@ -148,10 +156,11 @@ function drawFullness() {
 }
 
 function start() {
-  document.title = byId("title").textContent = `${game.name}: ${game.deal}, played by ${game.player}`;
-  byId("rules").textContent = game.rules;
+  document.title = byId("title").textContent = `${game.game} (${game.rules}): ${game.deal}, played by ${game.strategy}`;
+  byId("rules").textContent = game.about;
+  for (const figure of document.querySelectorAll(".staged")) figure.hidden = !kept[0].stage;
   byId("result").textContent = `Result: ${game.result}. ${ending}`;
-  byId("legend").textContent = !game.spawns ? "The outlined group is removed next." :
+  byId("legend").textContent = game.startsFull ? "The outlined group is removed next." :
     "The arrow is the next move. Dotted cells clear by it, and dashed cells by the spawns after it. " +
     "A corner dot marks a new symbol, and a disc one that is coming.";
   byId("steps").textContent = byId("scrub").max = byId("step").max = lastStep;
@@ -160,8 +169,14 @@ function start() {
   byId("play").onclick = toggle;
   byId("forward").onclick = () => go(step + 1);
   byId("last").onclick = () => go(lastStep);
-  byId("scrub").oninput = byId("step").oninput = byId("step").onchange = event => {
+  byId("step").oninput = event => {
     if (event.target.value !== "") go(Number(event.target.value));
+  };
+  // A touch on the slider leaves the focus in the number, which would then keep what was typed.
+  byId("scrub").oninput = event => {
+    const wanted = Number(event.target.value);
+    byId("step").blur();
+    go(wanted);
   };
   byId("step").onfocus = event => {
     pause();
