@@ -32,6 +32,9 @@ typedef struct {
     /* For a preset that depends on the size: sets values that are still RULE_UNSET. */
     bool (*derive)(int *value, Error *error);
     const RuleFormulas *formulas; /* of a preset that comes from a rule file, or NULL */
+    /* NULL, or by rule the formulas of a built-in preset. It cannot be played until they have been
+     * parsed into `formulas`, by intern_built_in (sim/run/interned.h). */
+    const char *const *formula_texts;
 } Preset;
 
 #define PRESET_VALUES(...) .values = ((const RuleValue[]){__VA_ARGS__, {RULE_UNSET, 0}})
@@ -100,6 +103,9 @@ struct Game {
     bool (*accept_board)(Rules *rules, const int8_t *cells, Error *error);
     /* Why no game of these rules can end, whoever plays; NULL if that is not known. May be NULL. */
     const char *(*endless)(const Rules *rules);
+    /* A turn after which a game that is still under way can never end, or UINT32_MAX. May be NULL.
+     */
+    uint32_t (*safe_from)(const Rules *rules);
     /* The fewest turns that a game can last without the cap. */
     uint32_t (*turns_floor)(const Rules *rules);
 };

@@ -45,6 +45,14 @@ static const Preset presets[] = {
     {"codingame", "CodinGame's SameGame, which has no penalty",
      PRESET_VALUES({RULE_WIDTH, 15}, {RULE_HEIGHT, 15}, {RULE_SYMBOLS, 5},
                    {KLICKETY_SCORING, SCORING_SQUARES}, {KLICKETY_CLEAR_BONUS, 1000})},
+    /* Versions of PopStar differ in their targets. These are from src/Util.ts of
+     * github.com/hongjie104/Star_Egret. */
+    {"popstar", "PopStar: board after board, while the score keeps up with a rising target",
+     PRESET_VALUES({RULE_WIDTH, 10}, {RULE_HEIGHT, 10}, {RULE_SYMBOLS, 5}),
+     .formula_texts =
+         (const char *const[MAX_RULES]){[KLICKETY_SCORING] = "5*m*m",
+                                        [KLICKETY_END_BONUS] = "max(0,2000-20*left*left)",
+                                        [KLICKETY_STAGE_TARGET] = "500*stage*(stage+1)"}},
     {0},
 };
 
@@ -140,6 +148,22 @@ PointsCurve klickety_points_curve(const Rules *rules)
     return curve;
 }
 
+static bool accept_board(Rules *rules, const int8_t *cells, Error *error)
+{
+    int width = rules->value[RULE_WIDTH], bottom = rules_cells(rules) - width;
+    for (int at = 0; at < bottom; at++)
+        if (cells[at] != EMPTY && cells[at + width] == EMPTY)
+            return FAIL(error, "the cell at row %d, column %d floats over a hole", at / width,
+                        at % width);
+    for (int col = 1; col < width && rules->value[KLICKETY_COLUMNS] == COLUMNS_CLOSE; col++)
+        if (cells[bottom + col] != EMPTY && cells[bottom + col - 1] == EMPTY)
+            return FAIL(error,
+                        "column %d is empty and column %d is not; columns close up leftward, "
+                        "unless --columns stay",
+                        col - 1, col);
+    return true;
+}
+
 static bool has_stages(const Rules *rules)
 {
     return rules_formula(rules, KLICKETY_STAGE_TARGET) != NULL;
@@ -179,5 +203,6 @@ const Game klickety_game = {
     .complete = complete,
     .largest = largest,
     .clear_sizes = clear_sizes,
+    .accept_board = accept_board,
     .turns_floor = turns_floor,
 };

@@ -86,3 +86,18 @@ const Preset *intern_preset(const Preset *preset)
     text_add_bytes(&key, copy + 1, values_size + name_size);
     return item(intern(&key, copy));
 }
+
+const Preset *intern_built_in(const Game *game, const Preset *preset)
+{
+    if (!preset->formula_texts)
+        return preset;
+    const Formula *of[MAX_RULES] = {0};
+    Error error;
+    for (int rule = 0, code; rule < MAX_RULES; rule++)
+        if (preset->formula_texts[rule] &&
+            intern_formula(game, rule, preset->formula_texts[rule], &code, &error))
+            of[rule] = interned_formula(code);
+    Preset parsed = *preset;
+    parsed.formulas = intern_formulas(game, of);
+    return intern_preset(&parsed);
+}

@@ -14,3 +14,6 @@ const RuleFormulas *intern_formulas(const Game *game, const Formula *const *of);
 
 /* A copy of the preset, its name and values too. */
 const Preset *intern_preset(const Preset *preset);
+
+/* One of the game's own presets, ready for rules_from_preset: with its formulas parsed. */
+const Preset *intern_built_in(const Game *game, const Preset *preset);
