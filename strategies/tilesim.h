@@ -111,7 +111,8 @@ struct TilesimCalls {
 
 /* The value of a rule flag such as "line", or of "max-turns". -1 when there is no such number.
  * Where rules change with the turn, "symbols" is the most of any turn and "spawn" that of turn 0;
- * "round-symbols" and "round-spawn" are always those of this position's coming round. */
+ * "round-symbols" and "round-spawn" are always those of this position's coming round, before
+ * "spawn-extra". "stage" is the number of Klickety's board, from 1. */
 static inline int tilesim_rule(const TilesimGame *game, const char *name)
 {
     return game->calls->rule(game, name);

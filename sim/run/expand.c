@@ -128,8 +128,16 @@ uint32_t plan_turns_floor(const Plan *plan, const Rules *rules)
 {
     /* A whole board may have no move. An opening position has set the rules that the floor needs.
      */
-    bool known = plan->board_count == 0 || (plan->game->spawns && !plan->varies);
+    bool known = plan->board_count == 0 || (!plan->game->starts_full && !plan->varies);
     return known ? plan->game->turns_floor(rules) : 0;
+}
+
+/* What is wrong with a whole board shows in its bottom row. */
+static bool fail_on_board(const Plan *plan, const Board *board, Error *error)
+{
+    return board->line && plan->game->starts_full
+               ? FAIL(error, "%.400s:%zu: %s", board->name, board->line, error->text)
+               : FAIL(error, "%.400s: %s", board->name, error->text);
 }
 
 /* Completes the rules for every board, and leaves them as the first board has them. */
@@ -140,7 +148,7 @@ static bool complete_rules(Plan *plan, Rules *rules, Error *error)
         Rules own = flagged;
         apply_board(plan, &plan->boards[i], &own);
         if (!rules_complete(&own, error) || !check_board(plan, &plan->boards[i], &own, error))
-            return FAIL(error, "%.400s: %s", plan->boards[i].name, error->text);
+            return fail_on_board(plan, &plan->boards[i], error);
         if (i == 0)
             *rules = own;
         if (own.formulas != rules->formulas)

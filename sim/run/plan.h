@@ -27,6 +27,7 @@ static inline bool game_is_survived(const Game *game)
 /* A starting position that the user brought. */
 typedef struct {
     char *name;
+    size_t line; /* of its last row in a text file, or 0 */
     /* The rules that it fixes, RULE_UNSET for the others. Its size and symbols always hold; any
      * other value overrides the preset, and a flag overrides it. */
     int value[MAX_RULES];

@@ -200,8 +200,8 @@ static const Preset *make_preset(const Plan *plan, const char *path)
             *next++ = (RuleValue){rule, rules.value[rule]};
     *next = (RuleValue){RULE_UNSET, 0};
     char *name = memory_printf("%s%s", rule_file_names(path) ? "" : "./", path);
-    const Preset *preset =
-        intern_preset(&(Preset){name, "a rule file", values, base->derive, rules.formulas});
+    const Preset *preset = intern_preset(
+        &(Preset){name, "a rule file", values, base->derive, .formulas = rules.formulas});
     free(name);
     return preset;
 }
@@ -262,6 +262,6 @@ const Preset *rule_file_stored_preset(const Game *game, const char *name)
         return intern_preset(&(Preset){name, .about = "a rule file"});
     for (const Preset *preset = game->presets; preset->name; preset++)
         if (strcasecmp(preset->name, name) == 0)
-            return preset;
+            return intern_built_in(game, preset);
     return NULL;
 }

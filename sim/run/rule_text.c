@@ -34,7 +34,7 @@ bool plan_add_preset(Plan *plan, const char *name, const Game *game, Error *erro
                     game->name);
     if (owner) {
         plan->game = owner;
-        add_once(plan, game_preset(owner, name));
+        add_once(plan, intern_built_in(owner, game_preset(owner, name)));
         return true;
     }
     const char *lead = "; choose from ";

@@ -207,6 +207,11 @@ class BoardTest(CliTest):
         self.save("rules: scoring=10*m\nAAA\n\nrules: clear-bonus=1\nAAA\n")
         self.refused("sweep --board b", saying=["b#1 has other formulas than b#0"])
 
+    def test_an_empty_column_is_for_the_rules_to_judge(self):
+        self.save("A.A\nA.A\n")
+        self.assertEqual(self.start("--board b --columns stay")["board"], [[0, -1, 0]] * 2)
+        self.refused("sweep --board b", saying=["b:2: column 1 is empty", "--columns stay"])
+
     def test_a_game_id_without_s_scores_as_s2_unless_rules_are_given(self):
         self.save("2x1c3:1,1")
         for flags, scoring in [("--board 2x1:1,1", "squares"), ("--board b", "squares"),

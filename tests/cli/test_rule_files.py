@@ -45,6 +45,12 @@ class RuleFiles(CliTest):
         self.refused("sweep --spawn 2.5", saying=["whole numbers"])
         self.refused("sweep --games 1.000", saying=["--games"])
 
+    def test_a_bonus_is_swept_as_a_number_and_may_be_negative(self):
+        rows = self.sweep("--game klickety --end-bonus -100..100:100,-left")
+        self.assertEqual([row["end_bonus"].lstrip("'") for row in rows], ["-100", "0", "100", "-left"])
+        self.save("rules = popstar\nend-bonus = -left")
+        self.assertEqual(self.sweep("--rules my.rules")[0]["end_bonus"].lstrip("'"), "-left")
+
     def test_capitals_count_only_in_a_number(self):
         self.save("size = 6X5\nmin-group = 1*MIN(N,2)\nclear-bonus = 1M")
         row, = self.sweep("--rules my.rules")

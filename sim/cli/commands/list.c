@@ -3,22 +3,22 @@
 #include "sim/cli/help.h"
 #include "sim/cli/plan_flags.h"
 #include "sim/external/players/players.h"
+#include "sim/run/interned.h"
+#include "sim/run/rule_text.h"
 
 static void add_preset(Text *text, const Game *game, const Preset *preset)
 {
     text_printf(text, "  %-24s  %s\n", preset->name, preset->about);
     if (!preset->values)
         return;
-    Rules rules = rules_from_preset(game, preset);
+    Rules rules = rules_from_preset(game, intern_built_in(game, preset));
     text_printf(text, "%27s", "");
-    for (const RuleValue *set = preset->values; set->rule != RULE_UNSET; set++) {
-        if (set->rule >= RULE_SYMBOLS) {
-            text_printf(text, " --%s ", game->params[set->rule].name);
-            parse_add_value(text, &game->params[set->rule], set->value);
-        } else if (set == preset->values) {
-            text_printf(text, " --size %dx%d", rules.value[RULE_WIDTH], rules.value[RULE_HEIGHT]);
-        }
-    }
+    for (const RuleValue *set = preset->values; set->rule != RULE_UNSET; set++)
+        if (set->rule != RULE_HEIGHT)
+            rules_add_flag(text, &rules, set->rule);
+    for (int rule = 0; rule < MAX_RULES; rule++)
+        if (rules_formula(&rules, rule))
+            rules_add_flag(text, &rules, rule);
     text_add(text, "\n");
 }
 
