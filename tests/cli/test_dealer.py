@@ -23,6 +23,16 @@ GAMES = [
     *(f"--spawn 1+turn/4 --symbols min(8,2+(turn>>2)) --line n-5 --preview {preview} "
       "--scoring Math.round(m**1.5*spawn/line)" for preview in ("none", "symbols", "cells")),
     "--size 6 --spawn 5-turn%7 --symbols turn%2?30:2 --preview cells --spawn-check after",
+    *(f"{SMALL} --spawn 2 --spawn-extra 37 --spawn-check {check} {more}"
+      for check in ("each", "after", "never", "drawn")
+      for more in ("--score-by line --scoring m*m+spawned*min_empty --extra-move no",
+                   "--score-by sum --move-check grid --short-round end --preview cells",
+                   "--preview cells --preview-taken skip --min-empty 3",
+                   "--preview cells --preview-taken source")),
+    f"{SMALL} --spawn-check never --crossing first --score-by sum",
+    f"{SMALL} --spawn [0,0,4][turn%3] --opening 3 --preview symbols",
+    "--size 3 --symbols 1 --line 2 --spawn turn<9?2:0",
+    "--game klickety --size 4 --symbols min(5,1+stage) --stage-target 5*stage",
     "--rules lines98 --board opening.txt",
     "--rules samegame --max-turns 1",
     "--game klickety --size 7x5 --symbols 26 --seed 9 --index 3",
@@ -51,7 +61,7 @@ class Dealer(CliTest):
         self.assertEqual(done.stdout, f"the same: {len(GAMES)} games, {moves} moves\n", done.stderr)
         self.assertIn("only the deal", done.stderr)
         self.assertGreater(moves, 1000)
-        for seen in ('"by":"spawn"', '"by":"move"', '"end":"full"', '"end":"cap"'):
+        for seen in ('"by":"spawn"', '"by":"move"', '"end":"full"', '"end":"cap"', '"stage":3'):
             self.assertIn(seen, traces)
 
     def test_the_check_notices_another_game(self):

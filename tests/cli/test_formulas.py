@@ -45,7 +45,7 @@ class Flags(CliTest):
         self.assertIn("--line 'n/2' gives 3.5 on a 7x7 grid", done.stderr)
         for flags, *saying in (
             ("--line n+1", "'n+1' gives 10 on a 9x9 grid", "2..9"),
-            ("--spawn turn", "gives 0 for turn = 0", "1..81"),
+            ("--spawn turn", "no symbol at turn 0", "--opening"),
             ("--spawn 0.1*3*10", "3.0000000000000004"),
             ("--symbols sqrt(-n)", "gives nan"),
             ("--line turn+3", "cannot use 'turn'"),
@@ -103,9 +103,9 @@ class Games(CliTest):
                 elif event["event"] == "spawn":
                     rounds[-1].append(event["symbol"])
             self.assertEqual(list(map(len, rounds)),
-                             [max(1, t % 5 * 2 - t % 2 * 9 + 1) for t in range(13)])
-            self.assertTrue(all(max(symbols) <= t for t, symbols in enumerate(rounds)))
-            self.assertGreater(max(map(max, rounds)), 4)
+                             [max(0, t % 5 * 2 - t % 2 * 9 + 1) for t in range(13)])
+            self.assertTrue(all(max(symbols, default=0) <= t for t, symbols in enumerate(rounds)))
+            self.assertGreater(max(sum(rounds, [])), 4)
 
     def test_the_floor_follows_the_turn(self):
         row, = self.rows("sweep --spawn 1+turn --line 9 --strategy random --games 20")

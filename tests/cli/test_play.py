@@ -28,7 +28,8 @@ class PlayTest(CliTest):
         return Trace(self.tilesim(f"replay --max-turns 60 --format jsonl {flags}").stdout)
 
     def test_a_baselines_clicks_give_its_result_beside_the_others(self):
-        for flags in ("--rules lines98 --seed 5", "--rules samegame --size 8 --seed 5"):
+        for flags in ("--rules lines98 --seed 5", "--rules samegame --size 8 --seed 5",
+                      "--game klickety --size 5 --stage-target 12*stage"):
             clicks = clicks_of(self.trace(f"{flags} --index 2 --strategy greedy"))
             table = table_of(self.play(f"{flags} --index 2", *clicks, "undo"))
             self.assertEqual(table["you"], table["greedy"])
@@ -115,6 +116,10 @@ class PlayTest(CliTest):
                       "--size 6 --spawn min(3,1+floor(turn/4)) --scoring m*(m-1) --symbols n-3",
                       "--size 7x5 --spawn 1 --index 3 --preview symbols",
                       "--rules samegame --size 8 --seed 18446744073709551615 --min-group 3",
+                      "--size 5 --spawn [0,3][turn%2] --opening 2 --spawn-extra 20 --min-empty 2 "
+                      "--spawn-check never --preview cells --preview-taken skip --score-by line",
+                      "--game klickety --size 5 --symbols min(4,1+stage) --columns stay "
+                      "--end-bonus max(0,9-left) --stage-target 20*stage",
                       "--kde-game 7,8 --index 1 --symbols 3", "--board b --empty _ --index 1",
                       "--game lines --board 3x3:0,2,0,0,0,0,3,0,0 --line 3 --index 5"):
             with self.subTest(flags):
@@ -146,7 +151,7 @@ class PlayTest(CliTest):
         self.assertEqual(Trace(self.listed().stdout).start["seed"], 7)
         (self.dir / "moves.txt").write_text(saved.split("\n", 1)[1])
         self.assertIn("its header lacks the first line", self.listed().stderr)
-        for old, new, message in [("format 2", "format 3", "use a newer tilesim"),
+        for old, new, message in [("format 3", "format 4", "use a newer tilesim"),
                                   ("spawn 3", "output x", "'output', which is no rule"),
                                   ("seed 7", "seed 7x", "header of moves.txt")]:
             (self.dir / "moves.txt").write_text(saved.replace(old, new))
@@ -156,6 +161,12 @@ class PlayTest(CliTest):
         for version, result in [(1, "score 10, left 23, turns 11, moves 12, end unfinished"),
                                 (2, "score 6, left 4, turns 6, moves 7, end cap")]:
             saved = ROOT / "tests" / "released" / str(version) / "moves.txt"
+            self.assertIn(result, self.tilesim("replay --moves", saved).stdout)
+
+    def test_a_saved_spawn_formula_keeps_the_meaning_that_it_had(self):
+        for name, result in [("2/moves-formula.txt", "score 22, left 5, turns 12, moves 19"),
+                             ("3/moves.txt", "score 15, left 6, turns 12, moves 17")]:
+            saved = ROOT / "tests" / "released" / name
             self.assertIn(result, self.tilesim("replay --moves", saved).stdout)
 
     def test_ctrl_c_keeps_the_moves(self):

@@ -26,7 +26,8 @@ class ReplayTest(CliTest):
         self.assertGreater(len(rows), 0)
         for row in rows:
             names = list(row)[:list(row).index("index") + 1]
-            own = " ".join(f"--{name.replace('_', '-')} {row[name]}" for name in names
+            own = " ".join(f"--{name.replace('_', '-')} {row[name].replace(' ', '')}"
+                           for name in names
                            if name not in ("width", "height"))
             with self.subTest(own):
                 end = self.trace(f"{own} --size {row['width']}x{row['height']} {boards}").end
@@ -37,6 +38,22 @@ class ReplayTest(CliTest):
                         "--max-turns 60")
         self.check_rows("--size 3,5,32x4 --symbols 1,3 --preview cells --games 1 --max-turns 40 "
                         "--strategy greedy:noise=0.3")
+
+    def test_rows_of_the_rarer_rules_replay(self):
+        self.check_rows("--size 5 --symbols 3 --line 3 --spawn 2 --spawn-extra 30 --games 1 "
+                        "--spawn-check never,drawn --move-check grid --extra-move no --score-by sum "
+                        "--preview cells --preview-taken skip,source --min-empty 2 "
+                        "--short-round end --strategy random,bfs --max-turns 60")
+        self.check_rows("--rules samegame --size 5 --symbols 3 --columns close,stay --games 2 "
+                        "--end-bonus 30-4*left --stage-target none,20*stage --strategy tabu "
+                        "--max-turns 60")
+
+    def test_stages_are_told_in_words(self):
+        flags = "--board 3x1:1,1,2 --scoring cells --end-bonus 5*left --stage-target 7+100*(stage-1)"
+        text = self.tilesim(f"replay {flags}").stdout
+        for words in ("score 0, stage 1, target 7\n", "the board ends with 1 left: +5 to the score",
+                      "stage 2 is dealt", "stages 2, end", "the score is below the target)"):
+            self.assertIn(words, text)
 
     def test_klickety_rows_replay(self):
         self.check_rows("--rules klickety,samegame --games 2")
@@ -51,12 +68,13 @@ class ReplayTest(CliTest):
         self.check_rows("--size 6,20x5 --symbols 3,5 --strategy greedy --games 3", "--kde-game 8,9")
 
     def test_text_draws_the_boards_of_the_trace(self):
-        for flags in ("--rules lines98 --size 12x7 --strategy greedy", "--rules ksame"):
+        for flags in ("--rules lines98 --size 12x7 --strategy greedy", "--rules ksame",
+                      "--game klickety --size 5 --columns stay --stage-target 15*stage --max-turns 30"):
             trace = self.trace(flags)
             text = self.tilesim(f"replay {flags}").stdout
             self.assertEqual(list(drawn_boards(text, trace.start["glyphs"])), trace.positions)
-            self.assertIn("score {score}, left {left}, turns {turns}, moves {moves}, end {end}"
-                          .format(**trace.end), text.splitlines()[-1])
+            self.assertRegex(text.splitlines()[-1], "score {score}, left {left}, turns {turns}, "
+                             r"moves {moves}, (stages \d+, )?end {end}".format(**trace.end))
 
     def shown(self, **variables):
         variables = {"TERM": "xterm", "NO_COLOR": "", **variables}

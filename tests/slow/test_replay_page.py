@@ -40,7 +40,11 @@ class PageTest(CliTest):
     def test_every_step_shows_the_board_of_the_trace(self):
         for flags in ("--rules lines98 --strategy greedy", "--rules samegame",
                       "--rules freemove --size 3 --symbols 2 --max-turns 30",
-                      "--game klickety --size 7x3 --symbols 2", "--board 2x1:1,2"):
+                      "--game klickety --size 7x3 --symbols 2", "--board 2x1:1,2",
+                      "--rules samegame --size 4 --symbols 2 --columns stay --end-bonus 9-left "
+                      "--stage-target 500*stage --max-turns 20",
+                      "--size 4 --symbols 2 --line 3 --spawn turn%3 --opening 2 --max-turns 30 "
+                      "--spawn-check never --preview cells --preview-taken source"):
             with self.subTest(flags):
                 self.open(flags)
                 for step in range(self.last + 1):
@@ -82,6 +86,29 @@ class PageTest(CliTest):
         self.page.click("#forward")
         self.assert_shows(26)
         self.assertEqual(self.page.run("document.getElementById('step').value"), "26")
+
+    def test_the_slider_overrides_a_typed_move_number(self):
+        self.open("--rules samegame")
+        self.page.click("#step", across=0.3)
+        self.page.press("5")
+        self.page.click("#scrub", across=0.5)
+        self.assertAlmostEqual(self.step(), self.last / 2, delta=1)
+        self.assertEqual(self.page.run("document.getElementById('step').value"), str(self.step()))
+
+    def test_space_plays_after_a_speed_is_chosen(self):
+        self.open("--rules samegame")
+        self.page.run("document.getElementById('speed').focus()")
+        self.page.press("ArrowUp")
+        self.page.press(" ")
+        self.assertEqual(self.text("play"), "Pause")
+
+    def test_the_end_of_a_stage_is_explained(self):
+        self.open("--board 3x1:1,1,2 --scoring cells --end-bonus 5*left "
+                  "--stage-target 7+100*(stage-1)")
+        self.assertIn("Ending with 1 cell left earns a bonus of 5 points. The target is reached, "
+                      "and stage 2 is dealt.", self.text("story"))
+        self.page.press("ArrowRight")
+        self.assertEqual((self.text("stage"), self.text("target")), ("2", "107"))
 
     def test_the_address_follows_the_step(self):
         self.open("--rules samegame")
@@ -157,8 +184,14 @@ class PageTest(CliTest):
         self.assert_shows(0)
         self.assertIn(name, self.text("title"))
 
-    def test_it_fits_a_phone(self):
-        self.open("--rules five-or-more-large --strategy random")
-        self.page.viewport(360, 700)
+    def test_the_board_and_the_controls_share_a_phone_s_screen(self):
         self.addCleanup(self.page.viewport, 1200, 900)
-        self.assertLessEqual(self.page.run("document.documentElement.scrollWidth"), 360)
+        for flags in ("--rules five-or-more-large --strategy random", "--rules klickety",
+                      "--game klickety --size 4x30 --stage-target 1000"):
+            self.open(flags)
+            for width, height in ((360, 640), (390, 664), (667, 340)):
+                self.page.viewport(width, height, mobile=True)
+                self.assertLessEqual(self.page.run("document.documentElement.scrollWidth"), width)
+                for name in ("board", "scrub", "play", "speed"):
+                    box = f"document.getElementById('{name}').getBoundingClientRect()"
+                    self.assertLessEqual(self.page.run(f"{box}.bottom"), height, (flags, name))

@@ -18,6 +18,16 @@ def flood(start, allowed):
     return steps
 
 
+def value(formula, **names):
+    """Of a test's own formula, which must be Python as well."""
+    return eval(formula, names)
+
+
+def cells_of(rows):
+    return {(row, col): symbol for row, line in enumerate(rows)
+            for col, symbol in enumerate(line) if symbol != -1}
+
+
 class Trace:
     """Fails an assertion on any event that does not fit. `positions` holds the board, as
     {(row, col): symbol}, before each move and at the end; `scores` the score at those times."""
@@ -27,17 +37,18 @@ class Trace:
         self.start, self.end = self.events[0], self.events[-1]
         assert (self.start["event"], self.end["event"]) == ("start", "end")
         self.width, self.height = self.start["width"], self.start["height"]
-        self.board = {(row, col): symbol for row, line in enumerate(self.start.get("board", []))
-                      for col, symbol in enumerate(line) if symbol != -1}
+        self.board, self.stage, self.announced = cells_of(self.start.get("board", [])), 1, 0
         self.positions, self.scores, self.score, self.coming = [], [], 0, []
         for event in self.events[1:-1]:
             getattr(self, "_" + event["event"])(event)
         assert self.end["moves"] == len(self.positions)
-        assert self.end["left"] == len(self.board)
-        if "board" in self.start and self.end["end"] in ("stuck", "cleared"):
-            self._settle_up()
-        assert self.end["score"] == self.score
-        assert (self.end["end"] == "full") <= (len(self.board) == self.width * self.height)
+        if self.end["end"] in ("stuck", "cleared"):
+            self._close_board()
+        if self.end["end"] != "forfeit":
+            assert (self.end["left"], self.end["score"]) == (len(self.board), self.score)
+        if self.end["end"] == "full" and self.start["short_round"] == "place":
+            assert self.width * self.height - len(self.board) < self.start["min_empty"]
+        assert self.end.get("stages", 1) == self.stage
         self._keep()
 
     def _keep(self):
@@ -53,9 +64,13 @@ class Trace:
     def _spawn(self, event):
         cell = tuple(event["cell"])
         assert self.is_free(cell) and 0 <= event["symbol"] < self.start["symbols"]
+        if self.start["preview_taken"] == "skip" and self.start["preview"] == "cells":
+            while self.coming and self.coming[0][1] != cell:
+                self.coming.pop(0)
         if self.coming:
             symbol, shown = self.coming.pop(0)
-            assert symbol == event["symbol"] and (cell == shown or not self.is_free(shown))
+            assert symbol == event["symbol"]
+            assert cell == shown or not self.is_free(shown) or self.start["spawn_check"] == "drawn"
         self.board[cell] = event["symbol"]
 
     def _preview(self, event):
@@ -94,18 +109,32 @@ class Trace:
         assert group == set(map(tuple, event["cells"]))
         assert count == event["count"] >= self.start["min_group"]
         points = {"cells": count, "squares": max(0, count - 2) ** 2, "squares1": (count - 1) ** 2}
-        assert event["points"] == points[self.start["scoring"]]
+        scoring = self.start["scoring"]
+        assert event["points"] == (points[scoring] if scoring in points else value(scoring, m=count))
         self.score += event["points"]
         columns = [[self.board[row, col] for row in reversed(range(self.height))
                     if (row, col) in self.board and (row, col) not in group]
                    for col in range(self.width)]
-        self.board = {(self.height - 1 - level, col): symbol
-                      for col, column in enumerate(filter(None, columns))
+        if self.start["columns"] == "close":
+            columns = filter(None, columns)
+        self.board = {(self.height - 1 - level, col): symbol for col, column in enumerate(columns)
                       for level, symbol in enumerate(column)}
 
-    def _settle_up(self):
+    def _bonus(self, event):
+        self.announced = event["points"]
+
+    def _deal(self, event):
+        self._close_board()
+        assert self.score >= value(self.start["stage_target"], stage=self.stage)
+        self.board, self.stage = cells_of(event["board"]), self.stage + 1
+        assert event["stage"] == self.stage
+
+    def _close_board(self):
         assert all(len(self.group(cell)) < self.start["min_group"] for cell in self.board)
         symbols = list(self.board.values())
-        self.score += 0 if symbols else self.start["clear_bonus"]
+        points = value(self.start["end_bonus"], left=len(symbols))
+        points += 0 if symbols else self.start["clear_bonus"]
         if self.start["penalty"] == "per-symbol":
-            self.score -= sum(max(0, symbols.count(symbol) - 2) ** 2 for symbol in set(symbols))
+            points -= sum(max(0, symbols.count(symbol) - 2) ** 2 for symbol in set(symbols))
+        assert self.announced == (0 if self.start["stage_target"] == "none" else points)
+        self.score, self.announced = self.score + points, 0

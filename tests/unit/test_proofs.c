@@ -143,9 +143,25 @@ TEST(no_proof_is_given_where_a_game_can_end_before_the_grid_is_full)
     assert_true(is_proven(ONE_SYMBOL("spawn", "2", "min-empty", "3")));
     assert_false(is_proven(ONE_SYMBOL("spawn", "2", "min-empty", "4")));
     assert_true(is_proven(ONE_SYMBOL("spawn", "2", "short-round", "end")));
-    assert_false(is_proven(ONE_SYMBOL("spawn", "5", "opening", "5", "short-round", "end")));
-    assert_false(is_proven(
-        ONE_SYMBOL("spawn", "4", "opening", "5", "spawn-extra", "1", "short-round", "end")));
+    /* Only a round of one symbol is sure to fit a grid that is not full. */
+    Plan plan = ONE_SYMBOL("spawn", "1,5", "spawn-extra", "0,1", "short-round", "end");
+    for (size_t i = 0; i < plan.count; i++) {
+        const Rules *rules = &plan.combinations[i].rules;
+        assert_int_equal(plan.game->endless(rules) != NULL, lines_largest_round(rules) == 1);
+    }
+    plan_free(&plan);
+}
+
+TEST(spawns_that_stop_end_no_game_unless_they_fill_the_grid_first)
+{
+    Plan plan = PLAN("spawn", "turn<26?3:0,turn<27?3:0");
+    const Rules *too_few = &plan.combinations[0].rules, *enough = &plan.combinations[1].rules;
+    assert_non_null(plan.game->endless(too_few));
+    assert_int_equal(plan.game->turns_floor(too_few), UINT32_MAX);
+    assert_null(plan.game->endless(enough));
+    assert_int_equal(plan.game->turns_floor(enough), 26);
+    assert_int_equal(plan.game->safe_from(enough), 27);
+    plan_free(&plan);
 }
 
 /* With lines of two, a full grid is a colouring of a graph, which takes as many symbols as there
@@ -174,6 +190,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_round_lists_what_the_dealer_deals),
         cmocka_unit_test(no_proof_is_given_where_a_game_can_end_before_the_grid_is_full),
+        cmocka_unit_test(spawns_that_stop_end_no_game_unless_they_fill_the_grid_first),
         cmocka_unit_test(a_grid_cannot_fill_with_too_few_symbols),
         cmocka_unit_test(tic_tac_toe_can_be_drawn),
     };
