@@ -287,5 +287,6 @@ const Game lines_game = {
     .clear_sizes = clear_sizes,
     .accept_board = lines_accept_board,
     .endless = lines_endless,
+    .safe_from = lines_rounds_stop,
     .turns_floor = turns_floor,
 };
