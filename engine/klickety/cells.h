@@ -186,6 +186,13 @@ ALWAYS_INLINE Cells cells_and(Cells a, Cells b)
     return a;
 }
 
+ALWAYS_INLINE Cells cells_or(Cells a, Cells b)
+{
+    EACH_PART (i)
+        a.part[i] |= b.part[i];
+    return a;
+}
+
 ALWAYS_INLINE Cells cells_without(Cells a, Cells b)
 {
     EACH_PART (i)
@@ -276,5 +283,24 @@ static inline int cells_list(const Cells *set, Cell *list)
     for (int i = 0; i < WORDS; i++)
         for (uint64_t word = cells_word(set, i); word; word &= word - 1)
             list[count++] = 64 * i + bits_first(word);
+    return count;
+}
+
+enum { LIST_SLACK = 8 };
+
+/* The same with fewer branches to guess wrong, but it may write LIST_SLACK numbers too many. */
+ALWAYS_INLINE int cells_list_fast(const Cells *set, Cell *list)
+{
+    int count = 0;
+    EACH_WORD (i) {
+        uint64_t word = cells_word(set, i);
+        Cell *next = &list[count];
+        count += bits_count(word);
+        do {
+            UNROLL(8)
+            for (int k = 0; k < LIST_SLACK; k++, word &= word - 1)
+                *next++ = 64 * i + bits_first(word | UINT64_C(1) << 63);
+        } while (word);
+    }
     return count;
 }

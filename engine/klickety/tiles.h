@@ -205,6 +205,44 @@ NARROW_INLINE Cells links_heads(const Links *links, int least)
     return heads;
 }
 
+/* The groups of two and of three cells. */
+typedef struct {
+    Cells pairs, triples; /* the first cell of each */
+    Cells cells;          /* all of theirs */
+} SmallGroups;
+
+/* An end is a cell with one link. A pair is two ends, and a triple is a cell between two ends. */
+NARROW_INLINE SmallGroups links_small_groups(const Links *links)
+{
+    Cells ends, middles, middle_rights, middle_lefts;
+    SmallGroups small;
+    EACH_PART (i) {
+        Part up = links->up.part[i], down = up << 1;
+        Part right = links->right.part[i], left = cells_part_right(&links->right, i);
+        Part odd = up ^ down ^ right ^ left, straight = (up & down) | (right & left);
+        ends.part[i] = odd & ~straight;
+        middles.part[i] = ~odd & (up | down | right | left) & ~(up & down & right & left);
+    }
+    EACH_PART (i) {
+        Part up = links->up.part[i], down = up << 1, end = ends.part[i];
+        Part right = links->right.part[i], left = cells_part_right(&links->right, i);
+        Part goes_on = (up & ~(end >> 1)) | (down & ~(end << 1)) |
+                       (right & ~cells_part_left(&ends, i)) | (left & ~cells_part_right(&ends, i));
+        Part middle = middles.part[i] & ~goes_on, paired = end & ~goes_on;
+        small.pairs.part[i] = paired & (up | right);
+        small.triples.part[i] = (middle & ~left & ~down) | (middle & ~left & down) >> 1;
+        small.cells.part[i] = paired | middle | (middle & up) << 1 | (middle & down) >> 1;
+        middle_rights.part[i] = middle & right;
+        middle_lefts.part[i] = middle & left;
+    }
+    EACH_PART (i) {
+        small.triples.part[i] |= cells_part_left(&middle_lefts, i);
+        small.cells.part[i] |=
+            cells_part_left(&middle_lefts, i) | cells_part_right(&middle_rights, i);
+    }
+    return small;
+}
+
 /* Takes the next group of at least `least` cells out of `heads`, and returns its size, or 0 when
  * there is none. Groups come in the order of their first cells. */
 NARROW_INLINE int links_next_group(const Links *links, int least, Cells *heads, Cells *group)
