@@ -3,9 +3,6 @@
 #include <limits.h>
 #include <math.h>
 
-/* So many times the points per cell of the largest group, and an end bonus counts for more. */
-#define OUTWEIGHS 2
-
 static const Param params[] = {
     [RULE_WIDTH] = {"width", "columns", .min = 1, .max = MAX_SIDE, .initial = 10},
     [RULE_HEIGHT] = {"height", "rows", .min = 1, .max = MAX_SIDE, .initial = 16},
@@ -139,9 +136,10 @@ PointsCurve klickety_points_curve(const Rules *rules)
 {
     PointsCurve curve = scoring_curve(rules);
     double slope = end_bonus_slope(rules);
-    /* The points per cell of a group that holds a whole symbol. */
+    /* The points per cell of a group that holds a whole symbol. Saving up for one leaves few cells
+     * anyway, so a bonus for that must be much larger to change the best way to play. */
     double saving = (double)curve.scale * rules_cells(rules) / rules->value[RULE_SYMBOLS];
-    if (fabs(slope) > OUTWEIGHS * saving)
+    if (slope > 8 * saving || -slope > saving)
         curve.linear = true;
     double cost = curve.scale + slope;
     curve.cell_cost = cost != 0 ? (float)cost : curve.scale;
