@@ -26,24 +26,24 @@ static const CsvColumn columns[] = {
     {FIELD(TEXT, value_a), READ, BY_FLAG},
     {FIELD(TEXT, value_b), READ, BY_FLAG},
     {FIELD(TEXT, statistic), READ},
-    {FIELD(REAL, estimate_a), UNBOUNDED},
-    {FIELD(REAL, estimate_b), UNBOUNDED},
+    {FIELD(REAL, estimate_a), READ | UNBOUNDED},
+    {FIELD(REAL, estimate_b), READ | UNBOUNDED},
     {FIELD(REAL, mean_a)},
     {FIELD(REAL, mean_b)},
     {FIELD(ESTIMATE, outlast), .interval = "outlast_"},
-    {FIELD(REAL, ties)},
+    {FIELD(REAL, ties), READ | UNBOUNDED},
     {FIELD(REAL, correlation)},
     {FIELD(ESTIMATE, death_rate_ratio), 0, DEATHS, "death_rate_ratio_"},
     {FIELD(REAL, log_rank_p), 0, DEATHS},
     {FIELD(TEXT, interval_about), 0, BOARDS},
     {FIELD(COUNT, games)},
-    {FIELD(COUNT, censored_a)},
-    {FIELD(COUNT, censored_b)},
-    {FIELD(COUNT, forfeits_a)},
-    {FIELD(COUNT, forfeits_b)},
+    {FIELD(COUNT, censored_a), READ},
+    {FIELD(COUNT, censored_b), READ},
+    {FIELD(COUNT, forfeits_a), READ},
+    {FIELD(COUNT, forfeits_b), READ},
     {FIELD(TEXT, stopped_by)},
-    {FIELD(REAL, margin)},
-    {FIELD(REAL, margin_share)},
+    {FIELD(REAL, margin), READ | UNBOUNDED},
+    {FIELD(REAL, margin_share), READ | UNBOUNDED},
     {FIELD(REAL, tests)},
     {0},
 };
@@ -68,16 +68,34 @@ static void write_shared(Row *row, const Plan *plan, const Rules *a, const Rules
     row_count(row, "max_turns", plan->max_turns);
 }
 
-static PairRow row_of(const Design *design, const Pair *pair)
+/* a's turns per death over b's, where each side has such a rate. */
+static Estimate ratio_of_lives(const Design *design, const Pair *pair)
+{
+    const Plan *plan = design->plan;
+    if (!plan->game->measure[plan->metric].lifetime)
+        return UNKNOWN_ESTIMATE;
+    if (pair->contrast.statistic == STATISTIC_MEAN)
+        return pair->contrast.ratio;
+    Result sides[] = {side_result(pair->a, plan), side_result(pair->b, plan)};
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        if (isnan(result_per_death(&sides[i], plan->metric).value) ||
+            (result_meets_cap(&sides[i]) && !sides[i].tally->sum[SUM_CENSORED]))
+            return UNKNOWN_ESTIMATE;
+    return death_rates_compare(&pair->moments, &design->judge);
+}
+
+PairRow pairs_row(const Design *design, const Pair *pair, Text *values)
 {
     static const char *const verdicts[] = {"undecided", "a", "b", "equivalent"};
     static const char *const statistics[] = {"mean", "capped", "lifetime"};
     const Judge *judge = &design->judge;
     const Contrast *contrast = &pair->contrast;
     const Moments *paired = &pair->moments;
-    Estimate lives = !design->plan->game->measure[design->plan->metric].lifetime ? UNKNOWN_ESTIMATE
-                     : contrast->statistic == STATISTIC_MEAN                     ? contrast->ratio
-                                                             : death_rates_compare(paired, judge);
+    Estimate lives = ratio_of_lives(design, pair);
+    design_add_value(design, pair->a->combination, values);
+    text_add_bytes(values, "", 1);
+    size_t second = values->size;
+    design_add_value(design, pair->b->combination, values);
     return (PairRow){
         .metric = plan_metrics[design->plan->metric],
         .strategy_a = pair->a->combination->spec->label,
@@ -86,7 +104,9 @@ static PairRow row_of(const Design *design, const Pair *pair)
         .p_value = contrast->p_value,
         .verdict = verdicts[contrast->verdict],
         .ratio = contrast->ratio,
-        .by = design_flag(design),
+        .by = design->by == BY_STRATEGY ? "" : design_flag(design),
+        .value_a = values->bytes,
+        .value_b = values->bytes + second,
         .statistic = statistics[contrast->statistic],
         .estimate_a = contrast->a,
         .estimate_b = contrast->b,
@@ -113,19 +133,14 @@ static PairRow row_of(const Design *design, const Pair *pair)
 static void write_pair(Row *row, const Design *design, const Pair *pair)
 {
     const Game *game = design->plan->game;
-    Text value_a = {0}, value_b = {0};
-    design_add_value(design, pair->a->combination, &value_a);
-    design_add_value(design, pair->b->combination, &value_b);
-    PairRow values = row_of(design, pair);
-    values.value_a = value_a.bytes;
-    values.value_b = value_b.bytes;
+    Text names = {0};
+    PairRow values = pairs_row(design, pair, &names);
     write_shared(row, design->plan, &pair->a->combination->rules, &pair->b->combination->rules);
     columns_write(row, columns, &values,
-                  (design->by != BY_STRATEGY ? BY_FLAG : 0) | (game->spawns ? 0 : BOARDS) |
+                  (design->by != BY_STRATEGY ? BY_FLAG : 0) | (game->starts_full ? BOARDS : 0) |
                       (game_is_survived(game) ? DEATHS : 0));
     row_end(row);
-    text_free(&value_a);
-    text_free(&value_b);
+    text_free(&names);
 }
 
 void pairs_write_header(Text *text, const Design *design)
@@ -161,6 +176,7 @@ void pairs_read(Results *results, Csv *csv)
         PairRow row = {.preset = read_shared(results, csv, "rules")};
         row.formulas = read_shared(results, csv, "formulas");
         row.seed = read_shared(results, csv, "seed");
+        row.max_turns = csv_number(csv, csv_column(csv, "max_turns"));
         for (int rule = 0; results->game->params[rule].name; rule++)
             row.rule[rule] = key_read_rule_text(results, csv, rule);
         columns_read(&reader, &row, &results->strings);

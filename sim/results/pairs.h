@@ -8,6 +8,7 @@
 typedef struct PairRow {
     /* What the two sides share, as the file spells it; "" where they differ. Only when read. */
     const char *preset, *rule[MAX_RULES], *formulas, *seed;
+    double max_turns;
 
     const char *metric, *strategy_a, *strategy_b;
     const char *by, *value_a, *value_b; /* "" when strategies are compared */
@@ -17,6 +18,9 @@ typedef struct PairRow {
     double games, censored_a, censored_b, forfeits_a, forfeits_b;
     double margin, margin_share, tests;
 } PairRow;
+
+/* `values` then holds the row's value_a and value_b; free it after the row. */
+PairRow pairs_row(const Design *design, const Pair *pair, Text *values);
 
 void pairs_write_header(Text *text, const Design *design);
 void pairs_write(Text *text, const Comparison *comparison);

@@ -6,5 +6,10 @@
 void per_game_write_header(Text *text, const Plan *plan);
 
 /* `key` is what key_write wrote for the game. `board` is NULL when the seed dealt it. */
-void per_game_write(Text *text, const Text *key, const Board *board, uint64_t index,
-                    const Outcome *outcome);
+typedef void PerGameWriter(Text *text, const Text *key, const Board *board, uint64_t index,
+                           const Outcome *outcome);
+
+/* The one whose rows go with that header. */
+PerGameWriter *per_game_writer(const Plan *plan);
+
+PerGameWriter per_game_write;

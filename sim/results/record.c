@@ -145,7 +145,7 @@ static bool can_be_sum(Int128 sum, Int128 games, Int128 squares)
 static bool is_consistent(const Tally *tally)
 {
     const Int128 *sum = tally->sum;
-    Int128 counted = sum[SUM_GAMES] - sum[SUM_FORFEITS];
+    Int128 counted = sum[SUM_GAMES];
     Int128 deaths = tally_total(tally, BY_TURN_DEATHS, INFINITY);
     bool sound = sum[SUM_GAMES] <= MAX_GAMES && deaths + sum[SUM_CENSORED] == counted &&
                  sum[SUM_CLEARED] <= deaths;
@@ -167,32 +167,34 @@ static bool is_consistent(const Tally *tally)
     return sound;
 }
 
-/* Today's number for a sum or series that was stored with fewer measures, in which a run of one
- * for each measure starts at `start`. */
-static int past_run(int number, int start, int measures)
-{
-    return number < start + measures ? number : number + MEASURES - measures;
-}
-
 void record_get_tally(RecordReader *reader, Tally *tally)
 {
     enum { RELEASED_SUMS = 13, RELEASED_MEASURES = 4 };
     int sums = (int)record_get_within(reader, RELEASED_SUMS, SUMS);
-    int measures = sums == RELEASED_SUMS ? RELEASED_MEASURES : MEASURES;
+    bool released = sums == RELEASED_SUMS;
     for (int stored = 0; stored < sums; stored++) {
-        int i = past_run(past_run(stored, SUM_OF, measures), SUM_OF_SQUARES, measures);
+        int i = stored + (released && stored >= SUM_OF + RELEASED_MEASURES
+                              ? MEASURE_ROOM - RELEASED_MEASURES
+                              : 0);
         Int128 most = (i < SUM_OF_SQUARES ? LARGEST_SUM : LARGEST_SQUARES) - tally->sum[i];
         tally->sum[i] +=
             record_get_within(reader, i == SUM_OF + MEASURE_SCORE ? -LARGEST_SUM : 0, most);
     }
     for (uint64_t rest = record_get(reader, UINT64_MAX); rest > 0 && !reader->broken; rest--) {
-        Series series =
-            (Series)past_run((int)record_get_within(reader, BY_TURN_DEATHS, BY_SPAN_SPAWN_CLEARS),
-                             BY_BOARD_SUM, measures);
+        Series series = (Series)record_get_within(reader, BY_TURN_DEATHS, SERIES_END - 1);
+        if (series > BY_BOARD_CLEARED && series < BY_SPAN_TURNS)
+            series += BY_BOARD_SUM - (BY_BOARD_CLEARED + 1);
         uint32_t place = (uint32_t)record_get(reader, MAX_TURNS);
-        bool is_score = series == BY_BOARD_SUM + MEASURE_SCORE;
+        bool may_be_negative = series == BY_BOARD_SUM + MEASURE_SCORE || series == BY_FORFEIT_SUM ||
+                               series == BY_PROBE_SUM;
         tally_add(tally, series, place,
-                  record_get_within(reader, is_score ? -LARGEST_SUM : 0, LARGEST_SUM));
+                  record_get_within(reader, may_be_negative ? -LARGEST_SUM : 0,
+                                    series == BY_FORFEIT_SQUARES ? LARGEST_SQUARES : LARGEST_SUM));
+    }
+    /* The released formats kept nothing of a forfeited game. */
+    if (released && tally->sum[SUM_FORFEITS] > 0) {
+        tally_add(tally, BY_TURN_DEATHS, 0, tally->sum[SUM_FORFEITS]);
+        tally_add(tally, BY_TURN_FORFEITS, 0, tally->sum[SUM_FORFEITS]);
     }
     reader->broken |= !is_consistent(tally);
 }

@@ -75,7 +75,7 @@ static void start_game_row(Text *start, const Combination *combination, uint64_t
 GameLog sink_game_log(Sink *sink)
 {
     return (GameLog){sink->games_path ? &sink->file[FILE_GAMES] : NULL, start_game_row,
-                     per_game_write, NULL};
+                     per_game_writer(sink->plan), NULL};
 }
 
 static void write_csv(Sink *sink, bool header, const Result *result)

@@ -2,13 +2,13 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/memory.h"
 #include "sim/results/results.h"
 
 /* What a game or a run must have for a column to be written. */
-#define LIFETIME_IN(measure) (1U << (measure))
-enum { WINS = 1 << MEASURES, BOARDS = WINS << 1, EXPLAIN = WINS << 2, LIFETIMES = WINS << 3 };
+enum { DEATHS = 1, WINS = 2, STAGES = 4, BOARDS = 8, EXPLAIN = 16, LIFETIMES = 32 };
 
 #define FIELD(type, name) COLUMN_##type, .offset = offsetof(Summary, name)
 
@@ -29,10 +29,11 @@ static const CsvColumn columns[] = {
     {"score_mean", FIELD(ESTIMATE, mean[MEASURE_SCORE]), READ, .interval = "score_"},
     {"score_sd", FIELD(REAL, sd[MEASURE_SCORE])},
     {"left_mean", FIELD(ESTIMATE, mean[MEASURE_LEFT]), READ | NOT_NEGATIVE, .interval = "left_"},
-    {"turns_per_death", FIELD(ESTIMATE, per_death[MEASURE_TURNS]), READ | NOT_NEGATIVE,
-     LIFETIME_IN(MEASURE_TURNS), "turns_per_death_"},
-    {"moves_per_death", FIELD(ESTIMATE, per_death[MEASURE_MOVES]), 0, LIFETIME_IN(MEASURE_MOVES),
-     "moves_per_death_"},
+    {"stages_mean", FIELD(ESTIMATE, mean[MEASURE_STAGES]), READ | NOT_NEGATIVE, STAGES, "stages_"},
+    {"stages_sd", FIELD(REAL, sd[MEASURE_STAGES]), 0, STAGES},
+    {"turns_per_death", FIELD(ESTIMATE, per_death[MEASURE_TURNS]), READ | NOT_NEGATIVE, DEATHS,
+     "turns_per_death_"},
+    {"moves_per_death", FIELD(ESTIMATE, per_death[MEASURE_MOVES]), 0, DEATHS, "moves_per_death_"},
     {"cleared", FIELD(ESTIMATE, cleared), READ | SHARE, WINS, "cleared_"},
     {"boards", FIELD(REAL, boards), READ | NOT_NEGATIVE, BOARDS},
     {"interval_about", FIELD(TEXT, interval_about), 0, BOARDS},
@@ -45,42 +46,33 @@ static const CsvColumn columns[] = {
     {0},
 };
 
-static const CsvColumn target_columns[] = {
-    {"target_metric", FIELD(TEXT, target.metric), READ},
-    {"target_statistic", FIELD(TEXT, target.statistic), READ},
-    {"target_low", FIELD(REAL, target.low), READ | NOT_NEGATIVE},
-    {"target_high", FIELD(REAL, target.high), READ | NOT_NEGATIVE},
-    {"target_value", FIELD(REAL, target.value), READ | NOT_NEGATIVE},
-    {0},
-};
-
 static unsigned features_of(const Result *result)
 {
-    const Game *game = result->plan->game;
-    unsigned features =
-        (game->win ? WINS : 0) | (!game->spawns || result->plan->board_count ? BOARDS : 0) |
-        (result->explained ? EXPLAIN : 0) | (result->plan->lifetime_budget ? LIFETIMES : 0);
-    for (Measure measure = 0; measure < MEASURES; measure++)
-        features |= game->measure[measure].lifetime ? LIFETIME_IN(measure) : 0;
-    return features;
+    const Plan *plan = result->plan;
+    return (plan->game->win ? WINS : 0) |
+           (plan->game->starts_full || plan->board_count ? BOARDS : 0) |
+           (game_is_survived(plan->game) ? DEATHS : 0) | (plan->has_stages ? STAGES : 0) |
+           (result->explained ? EXPLAIN : 0) | (plan->lifetime_budget ? LIFETIMES : 0);
 }
 
 static void set_means(Summary *row, const Result *result)
 {
-    uint32_t cap = result->combination->max_turns;
     for (Measure measure = 0; measure < MEASURES; measure++) {
-        const GameMeasure *kind = &result->plan->game->measure[measure];
-        double least = measure == MEASURE_TURNS ? row->floor
-                       : kind->may_be_negative  ? -INFINITY
-                                                : 0;
-        row->mean[measure] = estimate_at_least(least, result_mean(result, measure));
-        row->sd[measure] = estimate_sd(result->tally, measure);
-        if (kind->lifetime)
-            row->per_death[measure] =
-                estimate_at_least(least, estimate_per_death(result->tally, measure, cap));
+        bool known = rules_have_measure(&result->combination->rules, measure);
+        row->mean[measure] = known ? result_mean(result, measure) : UNKNOWN_ESTIMATE;
+        row->sd[measure] = known ? estimate_sd(result->tally, measure) : NAN;
+        if (result->plan->game->measure[measure].lifetime)
+            row->per_death[measure] = result_per_death(result, measure);
     }
-    if (row->mean[MEASURE_TURNS].high > cap)
-        row->mean[MEASURE_TURNS].high = cap;
+}
+
+/* A mean that the cap has cut short is not known to any precision. */
+static const char *stop_of(const Result *result)
+{
+    const char *stop = result->stopped_by ? result->stopped_by
+                       : result->precise  ? "precision"
+                                          : "games";
+    return strcmp(stop, "precision") == 0 && result_meets_cap(result) ? "cap" : stop;
 }
 
 static void set_percentiles(Summary *row, const Tally *tally)
@@ -104,18 +96,17 @@ static double series_ratio(const Tally *tally, Series above, Series below)
 void summary_write(Row *row, const Result *result)
 {
     const Tally *tally = result->tally;
-    const Rules *rules = &result->combination->rules;
+    uint32_t floor = plan_turns_floor(result->plan, &result->combination->rules);
     size_t boards = result->plan->board_count;
-    const char *stopped_by = result->precise ? "precision" : "games";
     Summary summary = {
         .games = (double)tally->sum[SUM_GAMES],
         .censored = (double)tally->sum[SUM_CENSORED],
         .forfeits = (double)tally->sum[SUM_FORFEITS],
-        .stopped_by = result->stopped_by ? result->stopped_by : stopped_by,
+        .stopped_by = stop_of(result),
         .lifetime = {NAN, NAN, NAN},
         .lifetime_by = "",
-        .floor = plan_turns_floor(result->plan, rules),
-        .cleared = estimate_cleared(tally),
+        .floor = floor < UINT32_MAX ? (double)floor : NAN,
+        .cleared = result_cleared(result),
         .boards = boards ? (double)boards : NAN,
         .interval_about = estimate_is_about_boards(tally) ? "these boards" : "boards at large",
         .fullness = series_ratio(tally, BY_SPAN_OCCUPIED, BY_SPAN_CELLS),
@@ -132,16 +123,11 @@ void summary_write(Row *row, const Result *result)
     columns_write(row, columns, &summary, features_of(result));
 }
 
-void summary_write_target(Row *row, const TargetBand *target)
-{
-    columns_write(row, target_columns, &(Summary){.target = *target}, 0);
-}
-
 static void check_row(Csv *csv, const Summary *row)
 {
     const char *by = row->lifetime_by;
     Estimate lifetime = row->lifetime;
-    if (row->censored > summary_counted(row))
+    if (row->censored > row->games - row->forfeits)
         csv_fail(csv, "censored and forfeits add up to more than games");
     if (summary_counted(row) > 0 && isnan(row->mean[MEASURE_TURNS].value))
         csv_fail(csv, "turns_mean is empty, though games were played");
@@ -158,12 +144,14 @@ void summary_read(Results *results, Csv *csv)
         csv_fail(csv, "the header has no column turns_mean; give the file that -o named in sweep, "
                       "compare, tune or suite, not a survival, explain or per-game file");
     KeyReader keys = key_find_columns(csv);
-    ColumnReader reader = columns_find(csv, columns), target = columns_find(csv, target_columns);
+    ColumnReader reader = columns_find(csv, columns),
+                 target = columns_find(csv, target_row_columns);
     results->ranked = csv_column(csv, "on_target") != CSV_ABSENT;
     Summary row = {.ns_per_move = NAN};
     while (csv_next(csv) && key_read(results, &keys, &row.key)) {
         columns_read(&reader, &row, &results->strings);
-        columns_read(&target, &row, &results->strings);
+        columns_read(&target, &row.target, &results->strings);
+        row.left_out = isnan(row.mean[MEASURE_TURNS].value) ? row.forfeits : 0;
         check_row(csv, &row);
         row.line = csv->line;
         row.part = csv->part;

@@ -2,15 +2,8 @@
 #pragma once
 
 #include "sim/results/key.h"
+#include "sim/results/target_row.h"
 #include "sim/run/result.h"
-
-/* What `tune` aimed at, and what a row gave. */
-typedef struct {
-    const char *metric;    /* "turns", "moves" or "cleared" */
-    const char *statistic; /* "median", "mean" or "share" */
-    double low, high;
-    double value; /* NaN when the cap hides it */
-} TargetBand;
 
 /* A row. NaN is "not known". docs/sweep.md says what each figure means. */
 typedef struct Summary {
@@ -23,7 +16,7 @@ typedef struct Summary {
     double boards;
     Estimate lifetime;
     const char *lifetime_by; /* "" in a row without lifetimes */
-    TargetBand target;
+    TargetRow target;
     double fullness, legal_moves, spawn_clear_share;
 
     /* The rest is known only to a reader. */
@@ -31,6 +24,7 @@ typedef struct Summary {
     uint32_t swept, derived; /* masks of the rules that vary within the row's variant */
     uint32_t held;           /* and of those that the user held at one value */
     double ns_per_move;
+    double left_out; /* the forfeits, in a file of 1.0 or 1.1, whose figures lack them */
     struct SurvivalRow *survival;
     struct ExplainRow *explain;
     size_t survival_count, survival_room, explain_count, explain_room;
@@ -39,9 +33,6 @@ typedef struct Summary {
 /* Without row_end, so that more columns may follow. */
 void summary_write(Row *row, const Result *result);
 
-/* The last columns of a row of `tune`. */
-void summary_write_target(Row *row, const TargetBand *target);
-
 /* Adds to results->row. A failure stays in the Csv. */
 void summary_read(Results *results, Csv *csv);
 void summary_free(Summary *row);
@@ -49,5 +40,5 @@ void summary_free(Summary *row);
 /* The games that count in the figures. */
 static inline double summary_counted(const Summary *row)
 {
-    return row->games - row->forfeits;
+    return row->games - row->left_out;
 }

@@ -45,6 +45,8 @@ void survival_write(Text *text, bool header, const Result *result)
 static void add_row(Summary *summary, Csv *csv, SurvivalRow row)
 {
     size_t count = summary->survival_count;
+    if (count == 0 && row.at_risk == summary->games - summary->forfeits)
+        summary->left_out = summary->forfeits;
     SurvivalRow before =
         count ? summary->survival[count - 1] : (SurvivalRow){-1, summary_counted(summary), 0, 0};
     if (row.at_risk != survival_alive(&before) || row.turn <= before.turn ||

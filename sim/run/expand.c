@@ -245,9 +245,6 @@ bool plan_expand(Plan *plan, Error *error)
     if ((double)plan->games * plan->max_turns > MAX_GAMES_TIMES_TURNS)
         return FAIL(error, "--games times --max-turns is past the limit of %g",
                     MAX_GAMES_TIMES_TURNS);
-    if (plan->lifetime_budget && !game_is_survived(plan->game))
-        return FAIL(error, "--lifetimes is for games that are to be survived, and %s is not one",
-                    plan->game->name);
     if (plan->preset_count == 0) {
         plan->presets = memory_new(1, sizeof(const Preset *));
         plan->presets[plan->preset_count++] = plan->game->presets;
@@ -267,6 +264,13 @@ bool plan_expand(Plan *plan, Error *error)
         return false;
     if (!plan_finish_formulas(plan, error))
         return false;
+    for (size_t i = 0; i < plan->count; i++)
+        plan->has_stages |= rules_have_stages(&plan->combinations[i].rules);
+    if (plan->lifetime_budget && !game_is_survived(plan->game) && !plan->has_stages)
+        return FAIL(error,
+                    "--lifetimes is for games that are to be survived, and %s is one only with "
+                    "--stage-target",
+                    plan->game->name);
     for (size_t i = 0; i < plan->count; i++)
         if (!check_combination(plan, &plan->combinations[i], &plan->hashes[i], error))
             return false;

@@ -86,6 +86,7 @@ typedef struct {
     uint64_t *hashes; /* of each combination's plug-in or weights, or 0 */
     /* Bit r: the boards differ in rule r. `combinations` then have the first board's value. */
     uint32_t varies;
+    bool has_stages; /* the rules of some combination do */
 } Plan;
 
 /* The defaults of `sweep`, with no strategy yet. Caught signals halt it. */

@@ -31,25 +31,35 @@ static inline Effort effort_of(const Plan *plan, const Combination *combination,
                     plan->hashes[combination - plan->combinations], seconds};
 }
 
-/* With the interval that suits the measure in this game. */
+/* The functions below need only `plan`, `combination` and `tally`. */
+
+/* What the rules allow and the sample may lack. */
+Unseen result_unseen(const Result *result, Measure measure);
+
+/* Whether a game reached the cap, or one that survives a hard opening may do so. */
+bool result_meets_cap(const Result *result);
+
+/* The mean, with capped games counted as they stood. The interval is that of games with no cap, so
+ * an end that the cap would have made is NaN. Each end misses with the chance `tail`. */
+Estimate result_mean_at(const Result *result, Measure measure, double tail);
+
 static inline Estimate result_mean(const Result *result, Measure measure)
 {
-    bool grows = measure == MEASURE_SCORE && game_is_survived(result->plan->game);
-    return (grows ? estimate_running_total : estimate_mean)(result->tally, measure);
+    return result_mean_at(result, measure, USUAL_TAIL);
 }
 
-/* Whether an interval of its means may miss much more often than it should. Where a game can be
- * won, the score has a skew of its own, which nothing corrects. */
-static inline bool result_is_doubtful(const Result *result)
-{
-    uint64_t games = tally_counted(result->tally);
-    return result->plan->game->win ? games > 1 && games < 100 : estimate_is_doubtful(result->tally);
-}
+Estimate result_cleared(const Result *result);
+
+/* All turns, or moves, over the games that ended. With capped games that is a lifetime only if the
+ * risk is the same at every turn, so it is not known unless the sample shows that. With no death
+ * there is only a lower end. */
+Estimate result_per_death(const Result *result, Measure measure);
+
+/* Whether more games under this cap are not needed to know the plan's metric within this share. */
+bool result_is_precise(const Result *result, double precision);
+
+/* Whether an interval of its means may miss much more often than it should. */
+bool result_is_doubtful(const Result *result);
 
 /* 1 if playing on past the cap could only raise the measure, -1 if only lower it, else 0. */
-static inline int measure_past_cap(const Game *game, Measure measure)
-{
-    if (measure == MEASURE_LEFT)
-        return game->spawns ? 1 : -1; /* where symbols arrive, a game ends on a full grid */
-    return !game->measure[measure].may_be_negative;
-}
+int measure_past_cap(const Rules *rules, Measure measure);

@@ -11,6 +11,7 @@
 #include "engine/memory_guard.h"
 #include "sim/base/brief.h"
 #include "sim/base/clock.h"
+#include "sim/run/result.h"
 #include "sim/run/worker.h"
 #include "sim/stats/estimate.h"
 
@@ -69,7 +70,8 @@ static bool is_precise(const Run *run)
     uint64_t games = (uint64_t)run->tally.sum[SUM_GAMES];
     if (run->precision == 0 || games == 0 || next_look(games - 1) != games)
         return false;
-    return estimate_is_precise(&run->tally, run->plan->metric, run->precision);
+    Result result = {run->plan, run->jobs[run->job].combination, .tally = &run->tally};
+    return result_is_precise(&result, run->precision);
 }
 
 static bool next_is_side_by_side(const Queue *queue)

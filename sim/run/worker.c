@@ -6,6 +6,7 @@
 #include "engine/memory.h"
 #include "sim/base/clock.h"
 #include "sim/run/explain.h"
+#include "sim/run/opening.h"
 #include "sim/run/rule_text.h"
 
 static bool same_combination(const Combination *a, const Combination *b)
@@ -57,8 +58,7 @@ static Outcome play_explained(Worker *worker, const Run *run, Block *block, uint
 {
     Explainer explainer = explain_start(&worker->deal.combination);
     Outcome outcome = play_game(worker, run, block, index, &explainer.observer);
-    if (outcome.end != END_FORFEIT)
-        tally_merge(&block->tally, &explainer.tally);
+    tally_merge(&block->tally, &explainer.tally);
     tally_free(&explainer.tally);
     return outcome;
 }
@@ -129,6 +129,20 @@ static bool play_side_by_side(Worker *worker, const Run *run, Block *block,
     return ok;
 }
 
+/* Goes with game 0, so that a tally of many blocks has it once. */
+static bool probe_opening(Worker *worker, const Run *run, Block *block, Error *error)
+{
+    const Job *job = &run->jobs[block->job];
+    if (block->count == 0 || job->first + block->start * job->step > 0)
+        return true;
+    plan_deal(run->plan, job->combination, 0, &worker->deal);
+    if (!opening_is_hard(&worker->deal))
+        return true;
+    replace_player(worker, NULL);
+    return opening_probe(&worker->deal.combination, job->seed, worker->number,
+                         &run->plan->halts->worker[worker->number].flag, &block->tally, error);
+}
+
 bool worker_play(Worker *worker, const Run *run, Block *block, Error *error)
 {
     const Job *job = &run->jobs[block->job];
@@ -137,6 +151,8 @@ bool worker_play(Worker *worker, const Run *run, Block *block, Error *error)
     const ExternalStrategy *side_by_side = worker_side_by_side(run, block->job);
     if (side_by_side)
         return play_side_by_side(worker, run, block, side_by_side, error);
+    if (!probe_opening(worker, run, block, error))
+        return false;
     /* Processor time is proof against a busy machine, but a bot or plug-in may work elsewhere.
      * All strategies of a run share one clock, so that their times compare. */
     double (*clock)(void) = run->plan->external_count > 0 ? clock_seconds : clock_thread_seconds;

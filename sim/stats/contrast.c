@@ -2,17 +2,40 @@
 
 #include "sim/stats/distribution.h"
 
-/* The ratios r for which the paired t test cannot tell a from r * b. The last three are the
- * variances and the covariance of the two means, times the square of the critical value. */
-static Estimate fieller(double a, double b, double aa, double bb, double ab)
+/* The least r from 0 for which the paired t test cannot tell a from r * b (Fieller). The last three
+ * are the variances and the covariance of the two means, times the square of the critical value. */
+static double least_ratio(double a, double b, double aa, double bb, double ab)
 {
-    if (a < 0 || b <= 0)
-        return UNKNOWN_ESTIMATE;
-    double lead = b * b - bb, middle = a * b - ab;
-    if (lead <= 0)
-        return (Estimate){a / b, NAN, NAN};
     double root = sqrt(fmax(0, b * b * aa + a * a * bb - 2 * a * b * ab + ab * ab - aa * bb));
-    return (Estimate){a / b, (middle - root) / lead, (middle + root) / lead};
+    return a * a > aa ? (a * a - aa) / (a * b - ab + root) : 0;
+}
+
+/* The variances and the covariance of the two means, and the variance of their difference. */
+typedef struct {
+    double aa, bb, ab, apart;
+} Variances;
+
+/* The same times z squared, with what the sample may lack, for the end of the interval at which a
+ * gains on b (way 1) or loses (way -1). */
+static Variances reach_of(Variances of, const Moments *moments, double z, int way)
+{
+    const Unseen *a = &moments->unseen[VALUE_A], *b = &moments->unseen[VALUE_B];
+    double more_a = estimate_allowance(way > 0 ? a->up : a->down, moments->games, z);
+    double more_b = estimate_allowance(way > 0 ? b->down : b->up, moments->games, z);
+    return (Variances){z * z * of.aa + more_a, z * z * of.bb + more_b, z * z * of.ab,
+                       z * z * of.apart + more_a + more_b};
+}
+
+/* The critical value at which the interval just reaches zero. */
+static double t_statistic(double difference, Variances of, const Moments *moments)
+{
+    double low = 0, high = fabs(difference) / sqrt(of.apart);
+    for (int i = 0; i < 60; i++) {
+        double middle = (low + high) / 2;
+        double reach = reach_of(of, moments, middle, difference > 0 ? -1 : 1).apart;
+        *(reach < difference * difference ? &low : &high) = middle;
+    }
+    return high;
 }
 
 static void contrast_means(Contrast *contrast, const Moments *moments, const Judge *judge)
@@ -30,12 +53,18 @@ static void contrast_means(Contrast *contrast, const Moments *moments, const Jud
     aa += missing / 2;
     bb += missing / 2;
     double scale = 1 / (moments->degrees * moments->games);
-    double error = sqrt(fmax(least, aa + bb - 2 * ab) * scale);
+    Variances of = {aa * scale, bb * scale, ab * scale, fmax(least, aa + bb - 2 * ab) * scale};
     double critical = student_critical(judge_tail(judge), moments->degrees);
-    scale *= critical * critical;
-    contrast->difference = (Estimate){a - b, a - b - critical * error, a - b + critical * error};
-    contrast->ratio = fieller(a, b, aa * scale, bb * scale, ab * scale);
-    contrast->p_value = judge_p_value(judge, student_tail(fabs(a - b) / error, moments->degrees));
+    Variances down = reach_of(of, moments, critical, -1), up = reach_of(of, moments, critical, 1);
+    contrast->difference = (Estimate){a - b, a - b - sqrt(down.apart), a - b + sqrt(up.apart)};
+    contrast->ratio.low = least_ratio(a, b, down.aa, down.bb, down.ab);
+    contrast->ratio.high = 1 / least_ratio(b, a, up.bb, up.aa, up.ab);
+    if (isnan(contrast->ratio.value))
+        contrast->ratio = UNKNOWN_ESTIMATE;
+    else if (isinf(contrast->ratio.high))
+        contrast->ratio.high = NAN;
+    contrast->p_value =
+        judge_p_value(judge, student_tail(t_statistic(a - b, of, moments), moments->degrees));
 }
 
 /* What a capped game would have come to is not known, only which way it would have gone. So if one
@@ -83,8 +112,8 @@ Contrast contrast_of(const Moments *moments, const Judge *judge)
 {
     Contrast contrast = {STATISTIC_MEAN,   NAN,           NAN, UNKNOWN_ESTIMATE,
                          UNKNOWN_ESTIMATE, .p_value = NAN};
-    bool a_capped = moments->total[ENDED_A] < moments->games;
-    bool b_capped = moments->total[ENDED_B] < moments->games;
+    bool a_capped = moments->total[ENDED_A] < moments->games || moments->unseen[VALUE_A].past_cap;
+    bool b_capped = moments->total[ENDED_B] < moments->games || moments->unseen[VALUE_B].past_cap;
     /* A side that alone has capped games tends to have been the luckier, so its bound is drawn at
      * half the chance of error. */
     Judge stricter = *judge;

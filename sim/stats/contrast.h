@@ -45,7 +45,7 @@ void contrast_lifetimes(Contrast *contrast, const Lifetime *a, const Lifetime *b
                         const Judge *judge);
 
 /* A side that has forfeited neither wins nor draws. Such a verdict is withdrawn together with its
- * intervals, since the games that it finished may be its lucky ones. */
+ * intervals. */
 void contrast_apply_forfeits(Contrast *contrast, bool a_forfeited, bool b_forfeited);
 
 /* The chance that each end of an interval may miss with. */

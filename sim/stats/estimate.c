@@ -5,8 +5,6 @@
 
 #include "sim/stats/distribution.h"
 
-#define TAIL 0.025
-
 /* sum^2 / count, as a whole part that is exact and a small rest. */
 static Int128 square_over(Int128 sum, Int128 count, double *rest)
 {
@@ -43,6 +41,16 @@ bool estimate_is_about_boards(const Tally *tally)
     return false;
 }
 
+bool estimate_is_exact(const Tally *tally)
+{
+    bool exact = estimate_is_about_boards(tally);
+    double degrees;
+    for (Measure measure = 0; exact && measure < MEASURES; measure++)
+        exact = scatter_within(tally, BY_BOARD_SUM + measure, tally->sum[SUM_OF_SQUARES + measure],
+                               &degrees) == 0;
+    return exact;
+}
+
 /* Then the skewness of all the games is not that within a board, on which the interval rests. */
 static bool repeats_several_boards(const Tally *tally)
 {
@@ -52,13 +60,13 @@ static bool repeats_several_boards(const Tally *tally)
     return boards > 1 && estimate_is_about_boards(tally);
 }
 
-static double half_width(double squares, double degrees, double games)
+static double half_width(double squares, double degrees, double games, double tail)
 {
-    return degrees < 1 ? NAN : student_critical(TAIL, degrees) * sqrt(squares / degrees / games);
+    return degrees < 1 ? NAN : student_critical(tail, degrees) * sqrt(squares / degrees / games);
 }
 
-/* From the exact sum of cubes around a whole number near the mean. 0 where it is not to be used. */
-static double skewness_of_turns(const Tally *tally)
+/* From the exact sum of cubes around a whole number near the mean. */
+double estimate_skewness_of_turns(const Tally *tally)
 {
     Int128 games = tally_counted(tally), capped = tally->sum[SUM_CENSORED];
     double squares = games < 3 || games >= FIRST_LOOK ? 0 : scatter(tally, MEASURE_TURNS);
@@ -82,14 +90,21 @@ static double skewness_of_turns(const Tally *tally)
 /* The factor by which Hall's transformation (1992) lengthens Student's interval on the side of the
  * long tail. It would also shorten the other side; leaving that alone makes up for the skewness
  * that a small sample does not show. */
-static double hall_stretch(double skewness, double games)
+static double hall_stretch(double skewness, double games, double tail)
 {
-    double reach = student_critical(TAIL, games - 1) / sqrt(games);
+    double reach = student_critical(tail, games - 1) / sqrt(games);
     double cube = 1 - skewness * (reach + skewness / (6 * games));
     return skewness < 1e-6 ? 1 : 3 * (1 - cbrt(cube)) / skewness / reach;
 }
 
-static Estimate mean_with(const Tally *tally, Measure measure, double skewness)
+double estimate_allowance(RareEvent event, double games, double z)
+{
+    double wilson = estimate_share_at(event.share * games, games, z).high - event.share;
+    double wald_squared = z * z * event.share * (1 - event.share) / games;
+    return event.size * event.size * fmax(0, wilson * wilson - wald_squared);
+}
+
+Estimate estimate_mean_with(const Tally *tally, Measure measure, const Unseen *unseen, double tail)
 {
     double games = (double)tally_counted(tally), degrees = games - 1;
     if (games == 0)
@@ -99,23 +114,24 @@ static Estimate mean_with(const Tally *tally, Measure measure, double skewness)
                                           tally->sum[SUM_OF_SQUARES + measure], &degrees)
                          : scatter(tally, measure);
     double mean = (double)tally->sum[SUM_OF + measure] / games;
-    double below = half_width(squares, degrees, games), above = below;
-    if (skewness != 0)
-        *(skewness > 0 ? &above : &below) *= hall_stretch(fabs(skewness), games);
+    double below = half_width(squares, degrees, games, tail), above = below;
+    if (unseen->skewness != 0 && games > 1 && games < FIRST_LOOK)
+        *(unseen->skewness > 0 ? &above : &below) *=
+            hall_stretch(fabs(unseen->skewness), games, tail);
+    if (unseen->up.size > 0 || unseen->down.size > 0) {
+        double z = normal_critical(tail);
+        above = sqrt(above * above + estimate_allowance(unseen->up, games, z));
+        below = sqrt(below * below + estimate_allowance(unseen->down, games, z));
+    }
     double low = mean - below;
     return (Estimate){mean, low < 0 && measure != MEASURE_SCORE ? 0 : low, mean + above};
 }
 
-Estimate estimate_running_total(const Tally *tally, Measure measure)
-{
-    return mean_with(tally, measure, skewness_of_turns(tally));
-}
-
 Estimate estimate_mean(const Tally *tally, Measure measure)
 {
-    return measure == MEASURE_TURNS || measure == MEASURE_MOVES
-               ? estimate_running_total(tally, measure)
-               : mean_with(tally, measure, 0);
+    bool grows = measure == MEASURE_TURNS || measure == MEASURE_MOVES;
+    Unseen unseen = {.skewness = grows ? estimate_skewness_of_turns(tally) : 0};
+    return estimate_mean_with(tally, measure, &unseen, USUAL_TAIL);
 }
 
 bool estimate_is_doubtful(const Tally *tally)
@@ -129,19 +145,48 @@ bool estimate_is_doubtful(const Tally *tally)
     return games < (repeats_several_boards(tally) ? 100 : 10) || games - commonest < 5;
 }
 
+bool estimate_is_within(Estimate mean, double games, double precision)
+{
+    double reach = fmax(mean.high - mean.value, mean.value - mean.low);
+    /* n games that all agree may still have missed a step of one that comes 3 times in n. */
+    return games >= FIRST_LOOK && reach <= precision * fabs(mean.value) &&
+           3 / games <= precision * fmax(1, fabs(mean.value));
+}
+
 bool estimate_is_precise(const Tally *tally, Measure measure, double precision)
 {
-    Estimate mean = estimate_mean(tally, measure);
-    /* n games that all agree may still have missed a step of one that comes 3 times in n. */
-    double games = (double)tally_counted(tally);
-    return games >= FIRST_LOOK && mean.high - mean.value <= precision * fabs(mean.value) &&
-           3 / games <= precision * fmax(1, fabs(mean.value));
+    return estimate_is_within(estimate_mean(tally, measure), (double)tally_counted(tally),
+                              precision);
 }
 
 double estimate_sd(const Tally *tally, Measure measure)
 {
     double games = (double)tally_counted(tally);
     return games < 2 ? NAN : sqrt(scatter(tally, measure) / (games - 1));
+}
+
+/* Under a level risk the deaths are spread evenly over all the turns that were played, taken in the
+ * order of their numbers (the total time on test). So their mean place is near a half, and some
+ * fall in each half. */
+bool estimate_risk_is_level(const Tally *tally, double settled, uint32_t max_turns)
+{
+    const double rejected_z = 2.3, harmless_shift = 0.02;
+    double total = (double)tally->sum[SUM_CENSORED] * (max_turns - settled);
+    Entry *deaths = tally_sorted(tally, BY_TURN_DEATHS);
+    for (const Entry *entry = deaths; entry->key; entry++)
+        total += (double)entry->sum * fmax(0, entry_place(entry) - settled);
+    double alive = (double)tally_counted(tally), played = 0, turn = settled, places = 0, early = 0;
+    for (const Entry *entry = deaths; entry->key; entry++) {
+        played += alive * fmax(0, entry_place(entry) - turn);
+        turn = fmax(turn, entry_place(entry));
+        alive -= (double)entry->sum;
+        places += (double)entry->sum * played / total;
+        early += played < total / 2 ? (double)entry->sum : 0;
+    }
+    free(deaths);
+    double count = (double)tally_deaths(tally);
+    return max_turns >= 3 * settled && early > 0 && early < count &&
+           fabs(places / count - 0.5) <= harmless_shift + rejected_z / sqrt(12 * count);
 }
 
 Estimate estimate_per_death(const Tally *tally, Measure measure, uint32_t max_turns)
@@ -152,15 +197,16 @@ Estimate estimate_per_death(const Tally *tally, Measure measure, uint32_t max_tu
     double total = (double)tally->sum[SUM_OF + measure], deaths = (double)tally_deaths(tally);
     double ratio = deaths > 0 ? total / deaths : NAN;
     if (deaths < FEW_DEATHS)
-        return (Estimate){ratio, total / gamma_quantile(1 - TAIL, deaths + 1),
-                          deaths > 0 ? total / gamma_quantile(TAIL, deaths) : NAN};
+        return (Estimate){ratio, total / gamma_quantile(1 - USUAL_TAIL, deaths + 1),
+                          deaths > 0 ? total / gamma_quantile(USUAL_TAIL, deaths) : NAN};
     /* The delta method on the logarithm, from each game's length less `ratio` if it died. */
     double of_living =
         (double)(measure == MEASURE_TURNS ? censored * max_turns : tally->sum[SUM_CENSORED_MOVES]);
     double squares = (double)tally->sum[SUM_OF_SQUARES + measure] -
                      2 * ratio * (total - of_living) + ratio * ratio * deaths;
     double games = (double)tally_counted(tally);
-    double half = total > 0 ? half_width(fmax(0, squares), games - 1, games) * games / total : 0;
+    double half =
+        total > 0 ? half_width(fmax(0, squares), games - 1, games, USUAL_TAIL) * games / total : 0;
     return (Estimate){ratio, ratio * exp(-half), ratio * exp(half)};
 }
 
@@ -193,13 +239,31 @@ Estimate estimate_cleared(const Tally *tally)
     return (Estimate){pooled.value, share.low, share.high};
 }
 
-double estimate_sorted_percentile(const Entry *deaths, uint64_t games, unsigned percent)
+static double turns_at_rank(const Entry *deaths, uint64_t rank)
 {
-    uint64_t rank = (games * percent + 99) / 100;
     for (Int128 seen = 0; deaths->key; deaths++)
         if ((seen += deaths->sum) >= rank && seen > 0)
             return entry_place(deaths);
     return NAN;
+}
+
+double estimate_sorted_percentile(const Entry *deaths, uint64_t games, unsigned percent)
+{
+    return turns_at_rank(deaths, (games * percent + 99) / 100);
+}
+
+Estimate estimate_median(const Tally *tally)
+{
+    uint64_t games = tally_counted(tally);
+    double rank = floor(((double)games + 1 - 1.96 * sqrt((double)games)) / 2);
+    Entry *deaths = tally_sorted(tally, BY_TURN_DEATHS);
+    Estimate median = {estimate_sorted_percentile(deaths, games, 50), NAN, NAN};
+    if (rank >= 1) {
+        median.low = turns_at_rank(deaths, (uint64_t)rank);
+        median.high = turns_at_rank(deaths, games + 1 - (uint64_t)rank);
+    }
+    free(deaths);
+    return median;
 }
 
 double estimate_percentile(const Tally *tally, unsigned percent)

@@ -22,8 +22,6 @@ void paired_free(Paired *paired)
 
 void paired_add(Paired *paired, uint64_t index, const Outcome *a, const Outcome *b)
 {
-    if (a->end == END_FORFEIT || b->end == END_FORFEIT)
-        return;
     int64_t term[PAIRED_TERMS] = {outcome_measure(a, paired->measure),
                                   outcome_measure(b, paired->measure), a->end != END_CAP,
                                   b->end != END_CAP};

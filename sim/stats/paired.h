@@ -2,7 +2,7 @@
  * be added up in any order. */
 #pragma once
 
-#include "sim/stats/tally.h"
+#include "sim/stats/estimate.h"
 
 /* What one seed gives: each side's measure, and 1 for each side that the cap did not stop. */
 enum { VALUE_A, VALUE_B, ENDED_A, ENDED_B, PAIRED_TERMS };
@@ -24,7 +24,6 @@ typedef struct {
 Paired paired_start(Measure measure, size_t strata);
 void paired_free(Paired *paired);
 
-/* A seed that either side forfeited is left out. */
 void paired_add(Paired *paired, uint64_t index, const Outcome *a, const Outcome *b);
 
 typedef struct {
@@ -32,6 +31,7 @@ typedef struct {
     double total[PAIRED_TERMS];
     double scatter[PAIRED_TERMS][PAIRED_TERMS]; /* sums of products of distances from the mean */
     double degrees;
+    Unseen unseen[2]; /* of VALUE_A and VALUE_B; paired_moments leaves them {0} */
 } Moments;
 
 Moments paired_moments(const Paired *paired);

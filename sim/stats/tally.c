@@ -68,21 +68,56 @@ Int128 tally_total(const Tally *tally, Series series, double last)
 int64_t outcome_measure(const Outcome *outcome, Measure measure)
 {
     const int64_t values[MEASURES] = {
-        [MEASURE_TURNS] = outcome->turns,
-        [MEASURE_SCORE] = outcome->score,
-        [MEASURE_LEFT] = outcome->left,
-        [MEASURE_MOVES] = (int64_t)outcome->moves,
+        [MEASURE_TURNS] = outcome->turns,   [MEASURE_SCORE] = outcome->score,
+        [MEASURE_LEFT] = outcome->left,     [MEASURE_MOVES] = (int64_t)outcome->moves,
+        [MEASURE_STAGES] = outcome->stages,
     };
     return values[measure];
+}
+
+static void add_forfeit(Tally *tally, const Outcome *outcome)
+{
+    tally->sum[SUM_FORFEITS]++;
+    tally_add(tally, BY_TURN_FORFEITS, outcome->turns, 1);
+    for (Measure measure = 0; measure < MEASURES; measure++) {
+        Int128 value = outcome_measure(outcome, measure);
+        tally_add(tally, BY_FORFEIT_SUM, measure, value);
+        tally_add(tally, BY_FORFEIT_SQUARES, measure, value * value);
+    }
+}
+
+void tally_drop_forfeits(Tally *tally)
+{
+    Entry *entries = tally_sorted(tally, 0);
+    for (const Entry *entry = entries; entry->key; entry++) {
+        Series series = entry_series(entry);
+        if (series == BY_TURN_FORFEITS)
+            tally_add(tally, BY_TURN_DEATHS, entry_place(entry), -entry->sum);
+        else if (series != BY_FORFEIT_SUM && series != BY_FORFEIT_SQUARES)
+            continue;
+        else if (entry_place(entry) < MEASURES)
+            tally->sum[(series == BY_FORFEIT_SUM ? SUM_OF : SUM_OF_SQUARES) + entry_place(entry)] -=
+                entry->sum;
+        add_at(tally, entry->key, -entry->sum);
+    }
+    free(entries);
+    tally->sum[SUM_GAMES] -= tally->sum[SUM_FORFEITS];
+    tally->sum[SUM_FORFEITS] = 0;
+}
+
+void tally_add_probe(Tally *tally, const Outcome *outcome)
+{
+    tally_add(tally, BY_PROBE_GAMES, PROBE_ALL, 1);
+    tally_add(tally, BY_PROBE_GAMES, PROBE_CAPPED, outcome->end == END_CAP);
+    for (Measure measure = 0; measure < MEASURES; measure++)
+        tally_add(tally, BY_PROBE_SUM, measure, outcome_measure(outcome, measure));
 }
 
 void tally_add_game(Tally *tally, const Outcome *outcome)
 {
     tally->sum[SUM_GAMES]++;
-    if (outcome->end == END_FORFEIT) {
-        tally->sum[SUM_FORFEITS]++;
-        return;
-    }
+    if (outcome->end == END_FORFEIT)
+        add_forfeit(tally, outcome);
     for (Measure measure = 0; measure < MEASURES; measure++) {
         Int128 value = outcome_measure(outcome, measure);
         tally->sum[SUM_OF + measure] += value;
@@ -99,8 +134,6 @@ void tally_add_game(Tally *tally, const Outcome *outcome)
 
 void tally_add_board(Tally *tally, const Outcome *outcome, uint32_t board)
 {
-    if (outcome->end == END_FORFEIT)
-        return;
     tally_add(tally, BY_BOARD_GAMES, board, 1);
     tally_add(tally, BY_BOARD_CLEARED, board, outcome->end == END_CLEARED);
     for (Measure measure = 0; measure < MEASURES; measure++)

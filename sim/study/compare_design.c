@@ -145,7 +145,10 @@ void design_complete(Design *design)
     design->looks = looks_of(design);
     design->judge.tests =
         (double)design->pair_count * (design->until_decided ? looks_count(&design->looks) : 1);
-    design->judge.past_cap = measure_past_cap(plan->game, plan->metric);
+    design->judge.past_cap = measure_past_cap(&plan->combinations->rules, plan->metric);
+    for (size_t i = 0; i < plan->count; i++)
+        if (measure_past_cap(&plan->combinations[i].rules, plan->metric) != design->judge.past_cap)
+            design->judge.past_cap = 0;
     design->judge.lower_wins = plan->metric == MEASURE_LEFT;
 }
 

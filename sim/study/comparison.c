@@ -39,15 +39,14 @@ void comparison_free(Comparison *comparison)
     *comparison = (Comparison){0};
 }
 
-/* A side that has only forfeited has no mean to wait for. */
 static bool all_precise(const Comparison *comparison, uint64_t games)
 {
     const Plan *plan = comparison->design->plan;
     bool precise = plan->precision > 0 && games >= FIRST_LOOK;
     for (size_t i = 0; precise && i < comparison->side_count; i++) {
         const Side *side = &comparison->sides[i];
-        precise = side->stop || tally_counted(&side->tally) == 0 ||
-                  estimate_is_precise(&side->tally, plan->metric, plan->precision);
+        Result result = side_result(side, plan);
+        precise = side->stop || result_is_precise(&result, plan->precision);
     }
     return precise;
 }
@@ -55,32 +54,45 @@ static bool all_precise(const Comparison *comparison, uint64_t games)
 static void judge(Pair *pair, const Design *design)
 {
     pair->moments = paired_moments(&pair->paired);
+    pair->moments.unseen[VALUE_A] = pair->unseen[VALUE_A];
+    pair->moments.unseen[VALUE_B] = pair->unseen[VALUE_B];
     pair->contrast = contrast_of(&pair->moments, &design->judge);
 }
 
-static double log_rank_of(const Pair *pair, const Design *design)
+/* Takes what the pair needs from the sides' tallies, which may grow after its last look. */
+static void read_tallies(Pair *pair, const Design *design)
 {
-    return game_is_survived(design->plan->game)
-               ? death_rates_log_rank(&pair->a->tally, &pair->b->tally, &design->judge)
-               : NAN;
+    Result a = side_result(pair->a, design->plan), b = side_result(pair->b, design->plan);
+    pair->unseen[VALUE_A] = result_unseen(&a, design->plan->metric);
+    pair->unseen[VALUE_B] = result_unseen(&b, design->plan->metric);
+    pair->log_rank = rules_are_survived(&a.combination->rules)
+                         ? death_rates_log_rank(a.tally, b.tally, &design->judge)
+                         : NAN;
 }
 
+/* A lifetime that took further play says more than the side's games do. */
 static bool goes_by_lifetimes(const Pair *pair, const Design *design)
 {
     return design->plan->lifetime_budget > 0 && design->plan->metric == MEASURE_TURNS &&
-           pair->contrast.statistic == STATISTIC_CAPPED;
+           (pair->contrast.statistic == STATISTIC_CAPPED || pair->a->lifetime.moves > 0 ||
+            pair->b->lifetime.moves > 0);
 }
 
-/* Why --until-decided needs no more games of the pair, if it does not. */
+/* Why --until-decided needs no more games of the pair, if it does not. A forfeit alone stops
+ * nothing, or it would be a way out of a loss. */
 static Stop settle(Pair *pair, const Design *design)
 {
+    read_tallies(pair, design);
     judge(pair, design);
-    pair->log_rank = log_rank_of(pair, design);
-    if (side_forfeits(pair->a) || side_forfeits(pair->b))
-        return STOP_FORFEIT;
-    if (pair->contrast.verdict != VERDICT_UNDECIDED)
-        return STOP_DECIDED;
-    return pair->contrast.needs_longer_games ? STOP_CAP : STOP_NOT_YET;
+    if (pair->contrast.verdict == VERDICT_UNDECIDED)
+        return pair->contrast.needs_longer_games ? STOP_CAP : STOP_NOT_YET;
+    return side_forfeits(pair->a) || side_forfeits(pair->b) ? STOP_FORFEIT : STOP_DECIDED;
+}
+
+static bool meets_cap(const Side *side, const Design *design)
+{
+    Result result = side_result(side, design->plan);
+    return result_meets_cap(&result);
 }
 
 void comparison_look(Comparison *comparison, uint64_t games)
@@ -98,6 +110,9 @@ void comparison_look(Comparison *comparison, uint64_t games)
         Stop own = design->until_decided ? settle(pair, design) : STOP_NOT_YET;
         pair->games = games;
         pair->stop = own ? own : of_all;
+        if (pair->stop == STOP_PRECISION &&
+            (meets_cap(pair->a, design) || meets_cap(pair->b, design)))
+            pair->stop = STOP_CAP;
         if (!pair->stop)
             needed[a] = needed[b] = true;
         if (own == STOP_CAP)
@@ -118,10 +133,9 @@ void comparison_conclude(Comparison *comparison)
     const Design *design = comparison->design;
     for (Pair *pair = comparison->pairs; pair < comparison->pairs + comparison->pair_count;
          pair++) {
-        judge(pair, design);
-        /* Otherwise the tallies may have grown since the pair's last look. */
         if (!design->until_decided)
-            pair->log_rank = log_rank_of(pair, design);
+            read_tallies(pair, design);
+        judge(pair, design);
         if (goes_by_lifetimes(pair, design))
             contrast_lifetimes(&pair->contrast, &pair->a->lifetime, &pair->b->lifetime,
                                &design->judge);
@@ -133,7 +147,8 @@ void comparison_conclude(Comparison *comparison)
 void comparison_add_caveats(Text *lines, const Comparison *comparison)
 {
     const Plan *plan = comparison->design->plan;
-    bool lives = plan->game->measure[plan->metric].lifetime;
+    bool lives =
+        plan->metric == MEASURE_TURNS && rules_are_survived(&comparison->sides->combination->rules);
     bool capped = false, open = false, lifetimes = false, few = false;
     for (const Pair *pair = comparison->pairs; pair < comparison->pairs + comparison->pair_count;
          pair++) {

@@ -33,6 +33,7 @@ typedef struct {
     uint64_t games;
     Stop stop;
     double log_rank;
+    Unseen unseen[2]; /* of a and b */
 
     Moments moments; /* these two follow from the rest */
     Contrast contrast;

@@ -66,8 +66,11 @@ TEST(a_mean_of_few_skewed_games_is_covered)
                 tally_add_game(&tally, &game);
             }
             for (size_t i = 0; i < COUNT_OF(measures); i++)
-                covered[i] +=
-                    !misses(estimate_running_total(&tally, measures[i]), pool->mean[measures[i]]);
+                covered[i] += !misses(
+                    estimate_mean_with(&tally, measures[i],
+                                       &(Unseen){.skewness = estimate_skewness_of_turns(&tally)},
+                                       USUAL_TAIL),
+                    pool->mean[measures[i]]);
             doubted += estimate_is_doubtful(&tally);
             tally_free(&tally);
         }

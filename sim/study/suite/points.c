@@ -11,7 +11,8 @@ static Tally with_forfeits_lost(const Result *result)
     tally_merge(&tally, result->tally);
     Outcome lost = {.turns = plan_turns_floor(result->plan, &result->combination->rules),
                     .end = END_FULL};
-    for (; tally.sum[SUM_FORFEITS] > 0; tally.sum[SUM_FORFEITS]--, tally.sum[SUM_GAMES]--)
+    tally_drop_forfeits(&tally);
+    while (tally.sum[SUM_GAMES] < result->tally->sum[SUM_GAMES])
         tally_add_game(&tally, &lost);
     return tally;
 }
@@ -22,8 +23,8 @@ static void go_past_cap(SuiteScore *score, const Result *result)
 {
     Estimate *value = &score->value;
     const Lifetime *lifetime = score->forfeits > 0 ? NULL : result->lifetime;
-    if (lifetime && lifetime->kind == LIFETIME_SPLITTING) {
-        score->kind = LIFETIME_SPLITTING;
+    if (lifetime && isfinite(lifetime->turns.high)) {
+        score->kind = lifetime->kind;
         *value = (Estimate){fmax(value->value, lifetime->turns.value), lifetime->turns.low,
                             fmax(value->value, lifetime->turns.high)};
         return;
@@ -92,6 +93,14 @@ SuiteScore points_of_all(const SuiteScore *tasks, size_t count)
     }
     all.points = (Estimate){total / n, (total - below) / n, (total + above) / n};
     return all;
+}
+
+/* A bound has no upper end, so its reach downward stands in. */
+bool points_agree(const SuiteScore *published, const SuiteScore *fresh, double *margin)
+{
+    Estimate a = published->points, b = fresh->points;
+    *margin = 3 / 1.96 * hypot(a.value - a.low, fmax(b.value - b.low, b.high - b.value));
+    return a.value - b.value <= *margin;
 }
 
 /* Adding zero turns -0 into 0. */

@@ -31,3 +31,8 @@ static inline double points_cost(const SuiteScore *score)
 {
     return score->moves > 0 && score->seconds > 0 ? score->seconds / score->moves : NAN;
 }
+
+/* Whether the points of the published games are borne out by those of fresh ones: they are at most
+ * *margin above them. The margin is three standard errors of the difference, which a fair player
+ * passes in all but about one run of 700. */
+bool points_agree(const SuiteScore *published, const SuiteScore *fresh, double *margin);

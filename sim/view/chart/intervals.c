@@ -102,7 +102,7 @@ void intervals_add_rows(Charts *charts, Metric metric)
 
 Metric intervals_target_metric(const Results *results)
 {
-    const TargetBand *target = &results->row->target;
+    const TargetRow *target = &results->row->target;
     for (Metric metric = 0; metric < METRICS && target->low <= target->high; metric++)
         if (csv_same_name(target->metric, metrics[metric].name))
             return metric;
@@ -115,7 +115,7 @@ void intervals_add_target(Charts *charts)
     Metric metric = intervals_target_metric(results);
     if (metric == METRICS)
         return;
-    const TargetBand *target = &results->row->target;
+    const TargetRow *target = &results->row->target;
     bool median = csv_same_name(target->statistic, "median"),
          spread = median && metric == METRIC_TURNS;
     Chart *chart = charts_add(charts, "intervals", "%s-intervals", metrics[metric].name);

@@ -6,6 +6,7 @@
 
 #include "sim/base/brief.h"
 #include "sim/base/table.h"
+#include "sim/results/verdict.h"
 #include "sim/view/table/figures.h"
 
 /* The optional columns of a group's ranking. */
@@ -33,8 +34,6 @@ static Columns columns_of(const Comparison *comparison)
 static RankedSide standing_of(const Design *design, const Side *side)
 {
     const Tally *tally = &side->tally;
-    if (tally_counted(tally) == 0)
-        return (RankedSide){side, {-2}};
     double total = (double)tally->sum[SUM_OF + design->plan->metric];
     double mean = (design->judge.lower_wins ? -total : total) / (double)tally_counted(tally);
     Estimate life = side->lifetime.turns;
@@ -66,7 +65,8 @@ static void add_standing(Text *cells, const Design *design, const Side *side, Co
     Result result = side_result(side, plan);
     design_add_value(design, side->combination, cells);
     text_printf(cells, "\t%" PRIu64 "\t", (uint64_t)tally->sum[SUM_GAMES]);
-    figure_add_mean(cells, result_mean(&result, plan->metric), capped > 0, design->judge.past_cap);
+    figure_add_mean(cells, result_mean(&result, plan->metric), result_meets_cap(&result),
+                    design->judge.past_cap);
     if (columns.lifetimes)
         figure_add_lifetime(cells, &side->lifetime);
     if (columns.capped)
@@ -152,40 +152,6 @@ static void add_estimate(Text *cells, Estimate estimate, double neutral)
     text_add(cells, low && high ? "]" : low || high ? "" : "\t-");
 }
 
-static const char *why_undecided(const Pair *pair)
-{
-    if (side_forfeits(pair->a) || side_forfeits(pair->b))
-        return ": forfeits";
-    if (pair->contrast.statistic == STATISTIC_CAPPED)
-        return ": capped games";
-    if (pair->contrast.statistic == STATISTIC_MEAN)
-        return pair->moments.ties == pair->moments.games ? ": every game tied" : "";
-    LifetimeKind a = pair->a->lifetime.kind, b = pair->b->lifetime.kind;
-    return a == LIFETIME_PROOF && b == LIFETIME_PROOF   ? ": neither ever ends"
-           : a == LIFETIME_BOUND || b == LIFETIME_BOUND ? ": raise --lifetime-budget"
-                                                        : "";
-}
-
-static void add_verdict(Text *cells, const Design *design, const Pair *pair)
-{
-    static const char *const wins[] = {[MEASURE_TURNS] = "lasts longer",
-                                       [MEASURE_SCORE] = "scores more",
-                                       [MEASURE_LEFT] = "leaves fewer"};
-    const Judge *judge = &design->judge;
-    Verdict verdict = pair->contrast.verdict;
-    if (verdict == VERDICT_UNDECIDED) {
-        text_printf(cells, "undecided%s", why_undecided(pair));
-    } else if (verdict == VERDICT_EQUIVALENT) {
-        text_printf(cells, "equivalent within %g%s", judge->margin * (judge->relative ? 100 : 1),
-                    judge->relative ? "%" : "");
-    } else {
-        design_add_value(design, (verdict == VERDICT_A ? pair->a : pair->b)->combination, cells);
-        const Plan *plan = design->plan;
-        text_printf(cells, " %s%s", wins[plan->metric],
-                    plan->game->measure[plan->metric].better ? "" : ", which is not the aim");
-    }
-}
-
 static void add_pairs(Text *cells, const Comparison *comparison)
 {
     const Design *design = comparison->design;
@@ -211,7 +177,10 @@ static void add_pairs(Text *cells, const Comparison *comparison)
         else
             figure_add_cell(cells, contrast->p_value);
         text_add(cells, "\t");
-        add_verdict(cells, design, pair);
+        Text names = {0};
+        PairRow row = pairs_row(design, pair, &names);
+        verdict_add(cells, design->plan->game, design->plan->metric, &row);
+        text_free(&names);
         text_add(cells, "\n");
     }
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "sim/base/table.h"
 #include "sim/run/rule_text.h"
 #include "sim/stats/estimate.h"
 #include "sim/view/table/figures.h"
@@ -18,9 +19,14 @@ static void add_header(Text *table, const Plan *plan)
     for (int rule = RULE_SYMBOLS; plan->game->params[rule].name; rule++)
         if (is_shown(plan, rule))
             text_printf(table, "\t%s", plan->game->params[rule].name);
-    text_add(table, "\tstrategy\tgames\tturns\t+-95%\tmedian\tscore");
+    text_add(table, "\tstrategy\tgames\tturns\t+-95%\tmedian");
     if (game_is_survived(plan->game))
-        text_add(table, "\tfloor\tcapped");
+        text_add(table, "\tmoves");
+    text_add(table, plan->has_stages ? "\tstages\tscore" : "\tscore");
+    if (game_is_survived(plan->game))
+        text_add(table, "\tfloor");
+    if (game_is_survived(plan->game) || plan->has_stages)
+        text_add(table, "\tcapped");
     if (plan->lifetime_budget)
         text_add(table, "\tlifetime\tinterval\tby");
     if (plan->game->win)
@@ -44,6 +50,14 @@ static void add_rules(Text *table, const Plan *plan, const Rules *rules)
     }
 }
 
+/* Starts a cell with the mean of something that only grows while a game goes on. */
+static void add_count(Text *table, const Result *result, Measure measure)
+{
+    double mean = estimate_mean(result->tally, measure).value;
+    text_add(table, "\t");
+    (result_meets_cap(result) ? figure_add_at_least : table_add_figure)(table, mean);
+}
+
 static void add_row(Text *table, const Result *result)
 {
     const Tally *tally = result->tally;
@@ -51,14 +65,21 @@ static void add_row(Text *table, const Result *result)
     uint64_t games = tally_counted(tally), censored = (uint64_t)tally->sum[SUM_CENSORED];
     add_rules(table, result->plan, rules);
     text_printf(table, "\t%s\t%" PRIu64 "\t", result->combination->spec->label, games);
-    figure_add_mean(table, result_mean(result, MEASURE_TURNS), censored > 0, 1);
+    figure_add_mean(table, result_mean(result, MEASURE_TURNS), result_meets_cap(result), 1);
     double median = estimate_percentile(tally, 50);
     text_add(table, isnan(median) ? "\t-" : "\t");
     text_add_real(table, median);
-    figure_add_cell(table, estimate_mean(tally, MEASURE_SCORE).value);
     if (game_is_survived(rules->game))
-        text_printf(table, "\t%" PRIu32 "\t%" PRIu64, plan_turns_floor(result->plan, rules),
-                    censored);
+        add_count(table, result, MEASURE_MOVES);
+    if (result->plan->has_stages)
+        add_count(table, result, MEASURE_STAGES);
+    figure_add_cell(table, estimate_mean(tally, MEASURE_SCORE).value);
+    if (game_is_survived(rules->game)) {
+        uint32_t floor = plan_turns_floor(result->plan, rules);
+        text_printf(table, floor < UINT32_MAX ? "\t%" PRIu32 : "\t-", floor);
+    }
+    if (game_is_survived(rules->game) || result->plan->has_stages)
+        text_printf(table, "\t%" PRIu64, censored);
     if (result->lifetime)
         figure_add_lifetime(table, result->lifetime);
     if (rules->game->win) {

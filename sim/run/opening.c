@@ -1,0 +1,123 @@
+#include "sim/run/opening.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "engine/rule_formulas.h"
+#include "sim/base/parse.h"
+
+enum {
+    PROBE_GAMES = 8,
+    LATEST_TURN = 20000,
+    LATEST_STAGE = 1000,
+    LONGEST_PERIOD = 200, /* a rule that is back up within so many turns or stages has not eased */
+    STAGE_TARGET = -1,    /* in place of a rule's number */
+};
+
+/* Each rule that may follow the turn or the stage makes the game harder as it rises. */
+static double demand(const Rules *rules, int rule, uint32_t time)
+{
+    if (rule != STAGE_TARGET)
+        return rules_value_at(rules, rule, time);
+    double before = time > 1 ? rules->game->stage_target(rules, time - 1) : 0;
+    return rules->game->stage_target(rules, time) - before;
+}
+
+/* The last turn or stage, up to `latest`, at which the rule falls and stays down; or 1. */
+static uint32_t last_easing(const Rules *rules, int rule, uint32_t latest)
+{
+    for (uint32_t time = latest; time > 1; time--) {
+        double before = demand(rules, rule, time - 1);
+        uint32_t later = time;
+        while (later < time + LONGEST_PERIOD && demand(rules, rule, later) < before)
+            later++;
+        if (later == time + LONGEST_PERIOD)
+            return time;
+    }
+    return 1;
+}
+
+Outcome opening_end(const Rules *rules)
+{
+    const Game *game = rules->game;
+    bool staged = rules_have_stages(rules);
+    uint32_t latest = staged ? LATEST_STAGE : (uint32_t)fmin(rules_steady_turn(rules), LATEST_TURN);
+    uint32_t time = staged ? last_easing(rules, STAGE_TARGET, latest) : 1;
+    for (int rule = RULE_SYMBOLS; game->params[rule].name; rule++)
+        if (rules_formula(rules, rule) && game->params[rule].argument &&
+            !game->params[rule].choices)
+            time = (uint32_t)fmax(time, last_easing(rules, rule, latest));
+    if (!staged)
+        return (Outcome){.turns = time};
+    double score = time > 1 ? game->stage_target(rules, time - 1) : 0;
+    return (Outcome){.score = (int64_t)fmax(0, fmin(score, 1e12)), .turns = 1, .stages = time};
+}
+
+bool opening_is_hard(const Deal *deal)
+{
+    const Rules *rules = &deal->combination.rules;
+    if (rules->game->starts_full)
+        return rules_have_stages(rules) && opening_end(rules).stages > 1;
+    const Param *params = rules->game->params;
+    int opening = rules->value[parse_param_index(params, "opening")];
+    int round = rules->value[parse_param_index(params, "spawn")];
+    return (opening > rules_cells(rules) / 5 && opening > round + 2) ||
+           opening_end(rules).turns > 1;
+}
+
+void opening_skip(const Player *player, Position *position, const Outcome *end, Rng *dealer)
+{
+    int8_t cells[MAX_CELLS];
+    player->engine->board(position, cells);
+    if (!player->combination.rules.game->starts_full) {
+        memset(cells, EMPTY, sizeof cells);
+        cells[0] = 0;
+    }
+    player->engine->load(position, player->setup.grid, cells, end, NULL, -1, dealer);
+}
+
+/* How far the game came after the opening. Its end is END_NONE after a halt. */
+static Outcome play_past_opening(Player *player, uint64_t seed, uint64_t index,
+                                 const Outcome *start)
+{
+    const Outcome *outcome = position_outcome(player->position);
+    player_begin(player, seed, index, NULL, NULL);
+    opening_skip(player, player->position, start, &player->dealer);
+    bool forfeited = false;
+    while (outcome->end == END_NONE && !forfeited && !strategy_halted(&player->context)) {
+        Move move = player_choose(player);
+        forfeited = move.from == NO_CELL;
+        if (!forfeited)
+            player->engine->play(player->position, move, &player->dealer, NULL);
+    }
+    player_finish(player);
+    Outcome result = *outcome;
+    result.turns -= start->turns;
+    result.score -= start->score;
+    result.end = strategy_halted(&player->context) ? END_NONE
+                 : forfeited                       ? END_FORFEIT
+                                                   : result.end;
+    return result;
+}
+
+bool opening_probe(const Combination *combination, uint64_t seed, int worker,
+                   const atomic_int *halt, Tally *tally, Error *error)
+{
+    Outcome start = opening_end(&combination->rules);
+    Combination late = *combination;
+    late.max_turns += start.turns;
+    Player *player = player_open(&late, worker, halt, error);
+    if (!player)
+        return false;
+    seed = rng_stream(seed, 0, ROLE_LIFETIME).state;
+    for (uint64_t index = 0; index < PROBE_GAMES; index++) {
+        Outcome outcome = play_past_opening(player, seed, index, &start);
+        if (outcome.end == END_NONE)
+            break;
+        tally_add_probe(tally, &outcome);
+        if (outcome.end == END_CAP)
+            break;
+    }
+    player_close(player);
+    return true;
+}

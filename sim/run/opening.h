@@ -1,0 +1,20 @@
+/* A hard opening ends nearly every game at once, while the few that survive it may last so long
+ * that they make most of the mean. A sample may hold none of them. So a few games are played that
+ * start past the opening, and tell how much the sample may be missing. */
+#pragma once
+
+#include "sim/run/plan.h"
+
+/* Whether games start on a crowded grid, or under rules that get easier later. */
+bool opening_is_hard(const Deal *deal);
+
+/* Where a game stands that has just survived its opening: the turn, or the stage and the score. */
+Outcome opening_end(const Rules *rules);
+
+/* Moves a game that has just been dealt to there. A grid that fills is left a single symbol. */
+void opening_skip(const Player *player, Position *position, const Outcome *end, Rng *dealer);
+
+/* Plays those few games, each for the combination's cap, and adds them to the tally's BY_PROBE
+ * series only. `worker` and `halt` are as for player_open. */
+bool opening_probe(const Combination *combination, uint64_t seed, int worker,
+                   const atomic_int *halt, Tally *tally, Error *error);
