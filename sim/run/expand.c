@@ -222,6 +222,9 @@ static bool add_rule_sets(Plan *plan, size_t total, Error *error)
 {
     size_t skipped = 0;
     for (size_t number = 0; number < total; number++) {
+        if (monitor_due(plan->monitor))
+            monitor_progress(plan->monitor, (double)number / (double)total,
+                             "checking %zu rule sets", total);
         Rules rules = rules_numbered(plan, number, total);
         if (complete_rules(plan, &rules, error)) {
             if (!add_combinations(plan, &rules, error))
