@@ -27,10 +27,10 @@ struct Fork {
     int copies;
 };
 
-/* One call of replicate_play. */
+/* The stretch of a replicate that one call of replicate_play plays. */
 typedef struct {
     Replicate *replicate;
-    const Steering *steering;
+    const Binning *binning;
     Player *player;
     const Engine *engine;
     uint64_t patience; /* the moves of one excursion after which it is thinned out */
@@ -38,35 +38,35 @@ typedef struct {
     int depth;
     Walker walker;
     double reached[AXES][LEVELS + 1]; /* by the excursion under way */
-} Stint;
+} Segment;
 
 /* Makes the moves of a turn, up to its spawns. False when the game is over. */
-static bool make_moves(Stint *stint, Position *position)
+static bool make_moves(Segment *segment, Position *position)
 {
-    Player *player = stint->player;
+    Player *player = segment->player;
     bool trusted = player->strategy->proven && player->combination.spec->noise == 0;
     player->position = position;
-    for (bool again = true; again; stint->replicate->moves++) {
+    for (bool again = true; again; segment->replicate->moves++) {
         if (position_outcome(position)->end != END_NONE)
             return false;
         Move move =
             trusted ? player->strategy->choose(position, &player->context) : player_choose(player);
-        stint->failed |= move.from == NO_CELL || strategy_halted(&player->context);
-        if (stint->failed)
+        segment->failed |= move.from == NO_CELL || strategy_halted(&player->context);
+        if (segment->failed)
             return false;
-        again = stint->engine->move(position, move);
+        again = segment->engine->move(position, move);
     }
     return true;
 }
 
-static void rank(const Stint *stint, Walker *walker)
+static void rank(const Segment *segment, Walker *walker)
 {
-    const Steering *steering = stint->steering;
-    danger_describe(stint->engine, walker->position, &walker->description);
+    const Binning *binning = segment->binning;
+    danger_describe(segment->engine, walker->position, &walker->description);
     const double place[AXES] = {[AXIS_OCCUPIED] = position_outcome(walker->position)->left,
-                                [AXIS_DANGER] = danger_of(&steering->model, &walker->description)};
+                                [AXIS_DANGER] = danger_of(&binning->model, &walker->description)};
     for (int i = 0; i < AXES; i++) {
-        double above = (place[i] - steering->axis[i].threshold) * steering->axis[i].levels_per_unit;
+        double above = (place[i] - binning->axis[i].threshold) * binning->axis[i].levels_per_unit;
         walker->level[i] = above > 0 ? (int)fmin(above, LEVELS - 1) : -1;
     }
 }
@@ -76,149 +76,150 @@ static bool is_low(const Walker *walker)
     return walker->level[AXIS_OCCUPIED] < 0 && walker->level[AXIS_DANGER] < 0;
 }
 
-static double importance_on(const Stint *stint, const Walker *walker, int axis)
+static double importance_on(const Segment *segment, const Walker *walker, int axis)
 {
     return walker->level[axis] < 0 ? 1
-                                   : stint->steering->axis[axis].importance[walker->level[axis]];
+                                   : segment->binning->axis[axis].importance[walker->level[axis]];
 }
 
 /* From one round of spawns to the next. False when the game is over. */
-static bool play_turn(Stint *stint, Walker *walker)
+static bool play_turn(Segment *segment, Walker *walker)
 {
-    stint->engine->spawn(walker->position, &stint->replicate->dealer);
-    if (make_moves(stint, walker->position)) {
-        rank(stint, walker);
+    segment->engine->spawn(walker->position, &segment->replicate->dealer);
+    if (make_moves(segment, walker->position)) {
+        rank(segment, walker);
         return true;
     }
-    stint->replicate->moves++;
+    segment->replicate->moves++;
     walker->level[AXIS_OCCUPIED] = walker->level[AXIS_DANGER] = LEVEL_END;
     return false;
 }
 
-static void arrive(Stint *stint, Walker *walker)
+static void arrive(Segment *segment, Walker *walker)
 {
     for (int i = 0; i < AXES; i++)
         while (walker->highest[i] < walker->level[i]) {
-            stint->reached[i][++walker->highest[i]] += walker->weight;
-            stint->replicate->flow.at[i][walker->highest[i]].copies++;
+            segment->reached[i][++walker->highest[i]] += walker->weight;
+            segment->replicate->flux.at[i][walker->highest[i]].copies++;
         }
 }
 
-static void copy_walker(const Stint *stint, Walker *to, const Walker *from)
+static void copy_walker(const Segment *segment, Walker *to, const Walker *from)
 {
-    Position *own = to->position ? to->position : memory_new(1, stint->engine->position_size);
+    Position *own = to->position ? to->position : memory_new(1, segment->engine->position_size);
     *to = *from;
-    to->position = memcpy(own, from->position, stint->engine->position_size);
+    to->position = memcpy(own, from->position, segment->engine->position_size);
 }
 
 /* Splits the walker or plays roulette with it, which keeps its expected weight. Returns whether
  * it goes on. */
-static bool resample(Stint *stint, Walker *walker, double importance)
+static bool resample(Segment *segment, Walker *walker, double importance)
 {
     double worth = walker->weight * importance;
     if (worth < 0.5) {
         walker->weight /= worth;
-        return rng_unit(&stint->replicate->dealer) < worth;
+        return rng_unit(&segment->replicate->dealer) < worth;
     }
-    if (worth >= 2 && stint->depth < MOST_FORKS) {
-        Fork *fork = &stint->replicate->forks[stint->depth++];
+    if (worth >= 2 && segment->depth < MOST_FORKS) {
+        Fork *fork = &segment->replicate->forks[segment->depth++];
         int copies = (int)fmin(worth, MOST_COPIES);
         walker->weight /= copies;
-        copy_walker(stint, &fork->walker, walker);
+        copy_walker(segment, &fork->walker, walker);
         fork->copies = copies - 1;
     }
     return true;
 }
 
 /* Plays one walker until it is dropped, is back at the threshold, or has ended. */
-static void follow(Stint *stint, Walker *walker, uint64_t started, bool resampled)
+static void follow(Segment *segment, Walker *walker, uint64_t started, bool resampled)
 {
-    const Steering *steering = stint->steering;
+    const Binning *binning = segment->binning;
     for (;; resampled = false) {
         /* Thinning keeps a misjudged importance from eating the budget. */
-        int overdue = (int)((stint->replicate->moves - started) / stint->patience);
-        double importance = fmax(importance_on(stint, walker, AXIS_OCCUPIED),
-                                 importance_on(stint, walker, AXIS_DANGER));
-        if (!resampled && !resample(stint, walker, ldexp(importance, -overdue)))
+        int overdue = (int)((segment->replicate->moves - started) / segment->patience);
+        double importance = fmax(importance_on(segment, walker, AXIS_OCCUPIED),
+                                 importance_on(segment, walker, AXIS_DANGER));
+        if (!resampled && !resample(segment, walker, ldexp(importance, -overdue)))
             return;
         Description before = walker->description;
-        bool alive = play_turn(stint, walker);
-        if (steering->learning && rng_below(&stint->replicate->dealer, SAMPLE_EVERY) == 0)
-            danger_add(&stint->replicate->samples, &steering->model, &before,
+        bool alive = play_turn(segment, walker);
+        if (binning->learning && rng_below(&segment->replicate->dealer, SAMPLE_EVERY) == 0)
+            danger_add(&segment->replicate->samples, &binning->model, &before,
                        alive ? &walker->description : NULL);
-        arrive(stint, walker);
+        arrive(segment, walker);
         if (!alive || is_low(walker))
             return;
     }
 }
 
-static void record_excursion(Stint *stint)
+static void record_excursion(Segment *segment)
 {
     for (int i = 0; i < AXES; i++)
-        for (int level = 0; level <= LEVEL_END && stint->reached[i][level] > 0; level++) {
-            Arrivals *at = &stint->replicate->flow.at[i][level];
-            at->weight += stint->reached[i][level];
-            at->squares += stint->reached[i][level] * stint->reached[i][level];
-            stint->reached[i][level] = 0;
+        for (int level = 0; level <= LEVEL_END && segment->reached[i][level] > 0; level++) {
+            Arrivals *at = &segment->replicate->flux.at[i][level];
+            at->weight += segment->reached[i][level];
+            at->squares += segment->reached[i][level] * segment->reached[i][level];
+            segment->reached[i][level] = 0;
         }
 }
 
-static void play_excursion(Stint *stint, const Walker *game)
+static void play_excursion(Segment *segment, const Walker *game)
 {
-    uint64_t started = stint->replicate->moves;
-    copy_walker(stint, &stint->walker, game);
-    arrive(stint, &stint->walker);
-    follow(stint, &stint->walker, started, false);
-    while (stint->depth > 0 && !stint->failed) {
-        Fork *fork = &stint->replicate->forks[stint->depth - 1];
-        copy_walker(stint, &stint->walker, &fork->walker);
-        stint->depth -= --fork->copies == 0;
-        follow(stint, &stint->walker, started, true);
+    uint64_t started = segment->replicate->moves;
+    copy_walker(segment, &segment->walker, game);
+    arrive(segment, &segment->walker);
+    follow(segment, &segment->walker, started, false);
+    while (segment->depth > 0 && !segment->failed) {
+        Fork *fork = &segment->replicate->forks[segment->depth - 1];
+        copy_walker(segment, &segment->walker, &fork->walker);
+        segment->depth -= --fork->copies == 0;
+        follow(segment, &segment->walker, started, true);
     }
-    record_excursion(stint);
+    record_excursion(segment);
 }
 
 /* Deals a game and plays its run-in. False when it did not outlast that. */
-static bool start_game(Stint *stint, Position *position)
+static bool start_game(Segment *segment, Position *position)
 {
-    Replicate *replicate = stint->replicate;
-    const Plan *plan = stint->steering->plan;
+    Replicate *replicate = segment->replicate;
+    const Plan *plan = segment->binning->plan;
     Deal deal;
-    plan_deal(plan, stint->steering->combination, rng_next(&replicate->dealer), &deal);
-    stint->engine->start(position, stint->player->setup.grid, deal.cells, &replicate->dealer, NULL);
+    plan_deal(plan, segment->binning->combination, rng_next(&replicate->dealer), &deal);
+    segment->engine->start(position, segment->player->setup.grid, deal.cells, &replicate->dealer,
+                           NULL);
     replicate->moves++;
-    while (make_moves(stint, position)) {
-        if (position_outcome(position)->turns > stint->steering->run_in)
+    while (make_moves(segment, position)) {
+        if (position_outcome(position)->turns > segment->binning->run_in)
             return true;
-        stint->engine->spawn(position, &replicate->dealer);
+        segment->engine->spawn(position, &replicate->dealer);
     }
     return false;
 }
 
 /* Plays the plain game until it ends or the moves are made. Returns whether it goes on. */
-static bool play_game(Stint *stint, uint64_t moves)
+static bool play_game(Segment *segment, uint64_t moves)
 {
-    Replicate *replicate = stint->replicate;
+    Replicate *replicate = segment->replicate;
     Walker game = {replicate->game, .weight = 1, .highest = {-1, -1}};
     const Outcome *outcome = position_outcome(game.position);
-    rank(stint, &game);
-    for (double above = 0; !stint->failed;) {
+    rank(segment, &game);
+    for (double above = 0; !segment->failed;) {
         bool low = is_low(&game);
         /* An excursion stands for the game until that is low again, so the game must get there. */
-        if (replicate->moves >= moves + (low || above == 0 ? 0 : 4 * stint->patience))
+        if (replicate->moves >= moves + (low || above == 0 ? 0 : 4 * segment->patience))
             return true;
         if (!low && above == 0)
-            play_excursion(stint, &game);
+            play_excursion(segment, &game);
         uint32_t before = outcome->turns;
-        bool alive = play_turn(stint, &game);
+        bool alive = play_turn(segment, &game);
         double turns = outcome->turns - before + !alive;
-        replicate->flow.turns += turns;
-        replicate->flow.occupied += turns * outcome->left;
+        replicate->flux.turns += turns;
+        replicate->flux.occupied += turns * outcome->left;
         above = low ? 0 : above + turns;
-        replicate->flow.longest_excursion = fmax(replicate->flow.longest_excursion, above);
+        replicate->flux.longest_excursion = fmax(replicate->flux.longest_excursion, above);
         if (!alive && low) {
-            arrive(stint, &game);
-            record_excursion(stint);
+            arrive(segment, &game);
+            record_excursion(segment);
         }
         if (!alive)
             break;
@@ -226,10 +227,10 @@ static bool play_game(Stint *stint, uint64_t moves)
     return false;
 }
 
-bool replicate_play(Replicate *replicate, const Steering *steering, Player *player, uint64_t moves)
+bool replicate_play(Replicate *replicate, const Binning *binning, Player *player, uint64_t moves)
 {
-    Stint stint = {replicate, steering, player, player->engine, .failed = false};
-    stint.patience = 2000 + (moves > replicate->moves ? moves - replicate->moves : 0) / 4;
+    Segment segment = {replicate, binning, player, player->engine, .failed = false};
+    segment.patience = 2000 + (moves > replicate->moves ? moves - replicate->moves : 0) / 4;
     if (!replicate->forks) {
         replicate->forks = memory_new(MOST_FORKS, sizeof(Fork));
         replicate->game = memory_new(1, player->engine->position_size);
@@ -238,16 +239,16 @@ bool replicate_play(Replicate *replicate, const Steering *steering, Player *play
     /* For Strategy.begin. A bot seeds its own random numbers from the game's, so each is new. */
     player_begin(player, rng_next(&replicate->private), 0, NULL, NULL);
     player->context.rng = replicate->private;
-    while (replicate->moves < moves && !stint.failed)
-        replicate->playing =
-            (replicate->playing || start_game(&stint, replicate->game)) && play_game(&stint, moves);
+    while (replicate->moves < moves && !segment.failed)
+        replicate->playing = (replicate->playing || start_game(&segment, replicate->game)) &&
+                             play_game(&segment, moves);
     replicate->private = player->context.rng;
     player->position = own;
-    if (stint.failed)
+    if (segment.failed)
         replicate->fault = player->context.fault;
     player_finish(player);
-    free(stint.walker.position);
-    return !stint.failed;
+    free(segment.walker.position);
+    return !segment.failed;
 }
 
 void replicate_free(Replicate *replicate)

@@ -22,7 +22,7 @@ typedef struct {
     double importance[LEVELS + 1]; /* one over the weight that a copy should have there */
 } LevelAxis;
 
-/* What steers all replicates. It changes only between rounds. */
+/* How all replicates sort positions into levels and weigh them. It changes only between rounds. */
 typedef struct {
     const Plan *plan;
     const Combination *combination;
@@ -30,7 +30,7 @@ typedef struct {
     DangerModel model;
     LevelAxis axis[AXES];
     bool learning; /* turns are added to Replicate.samples */
-} Steering;
+} Binning;
 
 /* What excursions brought to one level, or past it. */
 typedef struct {
@@ -38,12 +38,13 @@ typedef struct {
     double squares; /* of each excursion's own part of the weight */
 } Arrivals;
 
-/* Sums that add up over rounds and replicates. */
+/* The weight that has come to each level, and the turns that it took. It adds up over rounds and
+ * replicates. */
 typedef struct {
     double turns, occupied;   /* of the plain game; the second is summed over its turns */
     double longest_excursion; /* the most turns that it stayed above the thresholds */
     Arrivals at[AXES][LEVELS + 1];
-} Flow;
+} Flux;
 
 typedef struct Fork Fork;
 
@@ -52,7 +53,7 @@ typedef struct {
     Rng dealer, private;
     Position *game; /* it awaits its spawns*/
     bool playing;   /* else a new game is to be dealt */
-    Flow flow;
+    Flux flux;
     DangerSamples samples;
     Fork *forks;
     Error fault; /* of a forfeit */
@@ -60,6 +61,6 @@ typedef struct {
 
 /* Plays on until the replicate has made so many moves in all, and ends the excursion under way.
  * `player` is the calling thread's, with no cap. Returns false after a forfeit or a halt. */
-bool replicate_play(Replicate *replicate, const Steering *steering, Player *player, uint64_t moves);
+bool replicate_play(Replicate *replicate, const Binning *binning, Player *player, uint64_t moves);
 
 void replicate_free(Replicate *replicate);

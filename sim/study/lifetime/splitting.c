@@ -24,8 +24,8 @@ Splitting *splitting_open(const Plan *plan, const Combination *combination, uint
                           Error *error)
 {
     Splitting *splitting = memory_new(1, sizeof *splitting);
-    splitting->steering =
-        (Steering){plan, combination, run_in, .model = danger_start(&combination->rules)};
+    splitting->binning =
+        (Binning){plan, combination, run_in, .model = danger_start(&combination->rules)};
     Rng family = rng_stream(plan->seed, (uint64_t)combination->spec->stream, ROLE_LIFETIME);
     for (int i = 0; i < REPLICATES; i++) {
         splitting->replicates[i].dealer = (Rng){rng_mix(rng_next(&family))};
@@ -59,20 +59,20 @@ double splitting_moves(const Splitting *splitting)
 }
 
 /* In the replicates' order, so that no sum depends on the threads. */
-static void pool_flows(Splitting *splitting)
+static void pool_fluxes(Splitting *splitting)
 {
-    Flow *pooled = &splitting->pooled;
-    *pooled = (Flow){0};
+    Flux *pooled = &splitting->pooled;
+    *pooled = (Flux){0};
     for (int i = 0; i < REPLICATES; i++) {
-        const Flow *flow = &splitting->replicates[i].flow;
-        pooled->turns += flow->turns;
-        pooled->occupied += flow->occupied;
-        pooled->longest_excursion = fmax(pooled->longest_excursion, flow->longest_excursion);
+        const Flux *flux = &splitting->replicates[i].flux;
+        pooled->turns += flux->turns;
+        pooled->occupied += flux->occupied;
+        pooled->longest_excursion = fmax(pooled->longest_excursion, flux->longest_excursion);
         for (int axis = 0; axis < AXES; axis++)
             for (int level = 0; level <= LEVEL_END; level++) {
-                pooled->at[axis][level].weight += flow->at[axis][level].weight;
-                pooled->at[axis][level].copies += flow->at[axis][level].copies;
-                pooled->at[axis][level].squares += flow->at[axis][level].squares;
+                pooled->at[axis][level].weight += flux->at[axis][level].weight;
+                pooled->at[axis][level].copies += flux->at[axis][level].copies;
+                pooled->at[axis][level].squares += flux->at[axis][level].squares;
             }
     }
 }
@@ -88,15 +88,15 @@ static bool play_replicate(void *context, Error *error)
 {
     (void)error;
     const ReplicateTask *task = context;
-    return replicate_play(task->replicate, &task->splitting->steering,
+    return replicate_play(task->replicate, &task->splitting->binning,
                           task->splitting->players[omp_get_thread_num()],
                           task->replicate->moves + task->moves);
 }
 
 static bool play_round(Splitting *splitting, double moves, Error *error)
 {
-    const Steering *steering = &splitting->steering;
-    const Plan *plan = steering->plan;
+    const Binning *binning = &splitting->binning;
+    const Plan *plan = binning->plan;
     double before = splitting_moves(splitting);
     bool played[REPLICATES];
     /* The runner leaves a worker's flag raised when it calls a block off. */
@@ -112,10 +112,10 @@ static bool play_round(Splitting *splitting, double moves, Error *error)
         double done = before + moves * i / REPLICATES;
         if (omp_get_thread_num() == 0 && monitor_due(plan->monitor))
             monitor_progress(plan->monitor, done / (double)plan->lifetime_budget,
-                             "the lifetime of %s: %s moves", steering->combination->spec->label,
+                             "the lifetime of %s: %s moves", binning->combination->spec->label,
                              brief_count(floor(done)).text);
     }
-    pool_flows(splitting);
+    pool_fluxes(splitting);
     for (int i = 0; i < REPLICATES; i++)
         if (!played[i])
             return FAIL(error, "%s",
@@ -145,10 +145,9 @@ static void find_rarity(const Arrivals *at, double enough, double *rarity)
  * fine levels of danger are smoothed. */
 static void calibrate(Splitting *splitting)
 {
-    const Rules *rules = &splitting->steering.combination->rules;
+    const Rules *rules = &splitting->binning.combination->rules;
     double spawns = rules_cells(rules) / (1.0 + rules->game->turns_floor(rules));
-    int step =
-        (int)fmax(1, round(spawns * splitting->steering.axis[AXIS_OCCUPIED].levels_per_unit));
+    int step = (int)fmax(1, round(spawns * splitting->binning.axis[AXIS_OCCUPIED].levels_per_unit));
     const int window[AXES][2] = {[AXIS_OCCUPIED] = {0, step}, [AXIS_DANGER] = {-2, 2}};
     static const double enough[AXES] = {[AXIS_OCCUPIED] = 5, [AXIS_DANGER] = ENOUGH_COPIES};
     for (int axis = 0; axis < AXES; axis++) {
@@ -158,52 +157,52 @@ static void calibrate(Splitting *splitting)
             double sum = 0;
             for (int i = level + window[axis][0]; i <= level + window[axis][1]; i++)
                 sum += rarity[i < 0 ? 0 : i < LEVELS ? i : LEVELS - 1];
-            splitting->steering.axis[axis].importance[level] =
+            splitting->binning.axis[axis].importance[level] =
                 exp(sum / (window[axis][1] - window[axis][0] + 1));
         }
     }
 }
 
-static void clear_flows(Splitting *splitting)
+static void clear_fluxes(Splitting *splitting)
 {
     for (int i = 0; i < REPLICATES; i++)
-        splitting->replicates[i].flow = (Flow){0};
+        splitting->replicates[i].flux = (Flux){0};
 }
 
 /* Plain games alone show the usual occupancy, which becomes the threshold. */
 static bool find_thresholds(Splitting *splitting, double moves, Error *error)
 {
-    Steering *steering = &splitting->steering;
+    Binning *binning = &splitting->binning;
     for (int axis = 0; axis < AXES; axis++)
-        steering->axis[axis] = (LevelAxis){.threshold = INFINITY, .levels_per_unit = 1};
-    if (!play_round(splitting, moves + 2.0 * REPLICATES * steering->run_in, error))
+        binning->axis[axis] = (LevelAxis){.threshold = INFINITY, .levels_per_unit = 1};
+    if (!play_round(splitting, moves + 2.0 * REPLICATES * binning->run_in, error))
         return false;
     double usual = splitting->pooled.occupied / fmax(1, splitting->pooled.turns);
-    double room = fmax(1, steering->model.cells - usual);
-    steering->axis[AXIS_OCCUPIED] =
+    double room = fmax(1, binning->model.cells - usual);
+    binning->axis[AXIS_OCCUPIED] =
         (LevelAxis){ceil(usual), .levels_per_unit = fmin(1, LEVELS / room)};
-    steering->axis[AXIS_DANGER] = (LevelAxis){usual, .levels_per_unit = LEVELS / room};
+    binning->axis[AXIS_DANGER] = (LevelAxis){usual, .levels_per_unit = LEVELS / room};
     calibrate(splitting);
     return true;
 }
 
 bool splitting_learn(Splitting *splitting, double moves, Error *error)
 {
-    Steering *steering = &splitting->steering;
+    Binning *binning = &splitting->binning;
     if (!find_thresholds(splitting, moves / 50, error))
         return false;
     for (int round = 0; round < LEARNING_ROUNDS; round++) {
         if (round < LEARNING_ROUNDS - 1)
-            clear_flows(splitting);
-        steering->learning = round < LEARNING_ROUNDS - 2;
+            clear_fluxes(splitting);
+        binning->learning = round < LEARNING_ROUNDS - 2;
         if (!play_round(splitting, moves / LEARNING_ROUNDS, error))
             return false;
         calibrate(splitting);
         for (int i = 0; i < REPLICATES; i++)
             danger_merge(&splitting->samples, &splitting->replicates[i].samples);
-        danger_fit(&steering->model, &splitting->samples);
+        danger_fit(&binning->model, &splitting->samples);
     }
-    clear_flows(splitting);
+    clear_fluxes(splitting);
     return true;
 }
 
@@ -217,7 +216,7 @@ bool splitting_measure(Splitting *splitting, double moves, Error *error)
 
 bool splitting_is_settled(const Splitting *splitting)
 {
-    const Flow *pooled = &splitting->pooled;
+    const Flux *pooled = &splitting->pooled;
     return pooled->turns > 0 && pooled->longest_excursion <= pooled->turns / REPLICATES / 2;
 }
 
@@ -235,7 +234,7 @@ static Estimate rate_at(const Splitting *splitting, int level)
     const Arrivals *at = &splitting->pooled.at[AXIS_OCCUPIED][level];
     double rate = at->weight / splitting->pooled.turns, squares = 0;
     for (int i = 0; i < REPLICATES; i++) {
-        const Flow *own = &splitting->replicates[i].flow;
+        const Flux *own = &splitting->replicates[i].flux;
         squares += pow(own->at[AXIS_OCCUPIED][level].weight - rate * own->turns, 2);
     }
     double unevenness = 1 / sqrt(effective_count(at));

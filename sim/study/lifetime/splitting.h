@@ -8,11 +8,11 @@
 enum { REPLICATES = 32 };
 
 typedef struct {
-    Steering steering;
+    Binning binning;
     Player *players[REPLICATES]; /* one for each thread */
     Replicate replicates[REPLICATES];
     DangerSamples samples;
-    Flow pooled; /* of the replicates, since the last fit */
+    Flux pooled; /* of the replicates, since the last fit */
 } Splitting;
 
 /* `combination` has no cap, and the first `run_in` turns of each game do not count. NULL when the
