@@ -153,12 +153,6 @@ bool estimate_is_within(Estimate mean, double games, double precision)
            3 / games <= precision * fmax(1, fabs(mean.value));
 }
 
-bool estimate_is_precise(const Tally *tally, Measure measure, double precision)
-{
-    return estimate_is_within(estimate_mean(tally, measure), (double)tally_counted(tally),
-                              precision);
-}
-
 double estimate_sd(const Tally *tally, Measure measure)
 {
     double games = (double)tally_counted(tally);

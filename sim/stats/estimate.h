@@ -66,8 +66,6 @@ bool estimate_is_doubtful(const Tally *tally);
 double estimate_sd(const Tally *tally, Measure measure);
 
 /* Whether there are games enough, and the interval of their mean is within this share of it. */
-bool estimate_is_precise(const Tally *tally, Measure measure, double precision);
-
 bool estimate_is_within(Estimate mean, double games, double precision);
 
 /* Whether the deaths show one risk at every turn from `settled` to the cap, and no more before. */

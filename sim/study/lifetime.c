@@ -5,9 +5,9 @@
 
 #include "engine/memory_guard.h"
 #include "engine/rule_formulas.h"
+#include "sim/run/result.h"
 #include "sim/run/rule_text.h"
 #include "sim/run/runner.h"
-#include "sim/stats/distribution.h"
 #include "sim/study/lifetime/proof.h"
 #include "sim/study/lifetime/splitting.h"
 
@@ -15,12 +15,17 @@
 #define LONG_GAMES 0.05 /* to see whether deaths are rare */
 #define LEARNING 0.25
 #define LARGEST_PILOT 4e7
-/* Of every round of measuring, for games that stop after the run-in. */
+/* Of every round of measuring, for games that stop after the run-in; and the same where
+ * few games get that far, so that their share is as hard to measure as the rate. */
 #define OPENINGS 0.04
+#define HARD_OPENINGS 0.5
 
 enum {
     FEWEST_GAMES = 16,
-    PLENTY_OF_DEATHS = 500, /* in the budget: plain games then do about as well as splitting */
+    /* So many late deaths in the budget, and plain games do about as well as splitting. After a
+     * hard opening splitting gains less, since it has to count the survivors too. */
+    PLENTY_OF_DEATHS = 500,
+    PLENTY_OF_SURVIVORS = 40,
 };
 
 /* Fresh plain games, under a cap of their own. */
@@ -33,6 +38,7 @@ typedef struct {
 typedef struct {
     const Plan *plan;
     const Combination *combination;
+    const Tally *given; /* the games of the sweep */
     Lifetime *lifetime;
     double budget, pilot, moves_per_turn;
     Sample openings, long_games, whole_games;
@@ -61,6 +67,18 @@ static Sample sample_new(const Estimator *estimator, uint64_t number, double cap
     return sample;
 }
 
+static Result result_of(const Estimator *estimator, const Sample *sample)
+{
+    return (Result){estimator->plan, &sample->combination, .tally = &sample->tally};
+}
+
+/* The cap under which a sample's first games fit into so many moves. */
+static double cap_for(const Estimator *estimator, double moves)
+{
+    return moves / fmax(FEWEST_GAMES, (double)estimator->plan->board_count) /
+           estimator->moves_per_turn;
+}
+
 static bool on_job(Run *run, bool precise, Error *error)
 {
     (void)precise, (void)error;
@@ -68,7 +86,8 @@ static bool on_job(Run *run, bool precise, Error *error)
     return true;
 }
 
-/* Adds games for about so many moves. With a precision, it stops when their mean has that. */
+/* Adds games for about so many moves. With a precision, it stops when their mean has that. It
+ * also stops at a forfeit, since a bot that keeps failing would take for ever. */
 static bool sample_play(Estimator *estimator, Sample *sample, double moves, double precision)
 {
     const Plan *plan = estimator->plan;
@@ -82,14 +101,18 @@ static bool sample_play(Estimator *estimator, Sample *sample, double moves, doub
         if (games > 0)
             more = (uint64_t)fmax(0, fmin((double)more, (end - estimator->lifetime->moves) / each));
         more -= more % looks.whole;
+        Result result = result_of(estimator, sample);
         if (more == 0 || tally->sum[SUM_FORFEITS] > 0 ||
-            (precision > 0 && !tally->sum[SUM_CENSORED] &&
-             estimate_is_precise(tally, MEASURE_TURNS, 0.9 * precision)))
+            (precision > 0 && !result_meets_cap(&result) &&
+             estimate_is_within(result_mean(&result, MEASURE_TURNS), (double)games,
+                                0.9 * precision)))
             return true;
         Job job = {&sample->combination, sample->seed, games, 1, more};
         Run run = {plan, &job, 1, .on_job = on_job, .context = &sample->tally};
         bool ok = runner_run(&run, estimator->error);
         estimator->lifetime->moves += (double)(run.moves + run.games);
+        if (games == 0)
+            estimator->lifetime->moves += (double)tally_get(tally, BY_PROBE_SUM, MEASURE_MOVES);
         tally_free(&run.tally);
         if (!ok)
             return false;
@@ -114,26 +137,52 @@ static void raise_bound(Lifetime *lifetime, Estimate shorter, double degrees)
 static void bound_by_games(Lifetime *lifetime, const Tally *tally, double cap)
 {
     double games = (double)tally_counted(tally);
-    Estimate alive = estimate_share((double)tally->sum[SUM_CENSORED], games);
+    Estimate alive = lifetime_survivors(tally);
     raise_bound(lifetime, (Estimate){cap * alive.value, cap * alive.low, NAN}, games);
     if (tally_deaths(tally) >= FEW_DEATHS)
         raise_bound(lifetime, estimate_mean(tally, MEASURE_TURNS), games - 1);
 }
 
-/* Whether a copy of a position is a copy of the game. */
-static bool can_fork(const Estimator *estimator)
+static void set_endless(Estimator *estimator, const char *what, const char *why)
 {
-    const StrategySpec *spec = estimator->combination->spec;
-    return !spec->strategy->data || spec->memoryless;
+    set(estimator->lifetime, LIFETIME_PROOF, (Estimate){INFINITY, INFINITY, INFINITY}, 0);
+    note(estimator, what, why);
 }
 
-/* How many games fit into a budget depends on their lengths, which Student's interval does not
- * allow for. A tenth more width does. */
-static Estimate mean_on_budget(const Tally *tally)
+/* The turn from which no game can end, or UINT32_MAX. */
+static uint32_t safe_from(const Estimator *estimator)
 {
-    Estimate mean = estimate_mean(tally, MEASURE_TURNS);
-    return (Estimate){mean.value, fmax(0, mean.low - (mean.value - mean.low) / 10),
-                      mean.high + (mean.high - mean.value) / 10};
+    const Rules *rules = &estimator->combination->rules;
+    return rules->game->safe_from && !estimator->plan->varies ? rules->game->safe_from(rules)
+                                                              : UINT32_MAX;
+}
+
+/* One game that lasts for ever makes the mean infinite. */
+static bool shows_endless_game(Estimator *estimator, const Tally *tally, uint32_t cap)
+{
+    bool shown =
+        tally->sum[SUM_CENSORED] > 0 && cap >= safe_from(estimator) && !tally->sum[SUM_FORFEITS];
+    if (shown)
+        set_endless(estimator, "may last for ever",
+                    "a game reached a turn after which none can end");
+    return shown;
+}
+
+/* Adds games that all ended by themselves. Their probe was played under another cap. */
+static void pool(Tally *whole, const Tally *other)
+{
+    if (other->sum[SUM_CENSORED] > 0)
+        return;
+    tally_merge(whole, other);
+    tally_add(whole, BY_PROBE_GAMES, PROBE_CAPPED, -tally_get(other, BY_PROBE_GAMES, PROBE_CAPPED));
+}
+
+/* Whether the tally's games had a hard opening, which most of them did not survive. */
+static bool few_survive(const Estimator *estimator, const Tally *tally)
+{
+    Result result = {estimator->plan, estimator->combination, .tally = tally};
+    RareEvent long_game = result_unseen(&result, MEASURE_TURNS).up;
+    return long_game.size > 0 && long_game.share < 0.1;
 }
 
 /* Spends the rest on games to their ends. */
@@ -142,63 +191,44 @@ static bool play_whole_games(Estimator *estimator)
     Sample *sample = &estimator->whole_games;
     Lifetime *lifetime = estimator->lifetime;
     double moves = moves_left(estimator);
-    *sample = sample_new(estimator, 2, moves / FEWEST_GAMES / estimator->moves_per_turn);
+    /* Where long games are few, the budget can bear longer ones. */
+    double cap = cap_for(estimator, moves) * (few_survive(estimator, estimator->given) ? 2 : 1);
+    *sample = sample_new(estimator, 2, fmin(cap, safe_from(estimator)));
     if (!sample_play(estimator, sample, moves, estimator->plan->precision))
         return false;
-    const Tally *tally = &sample->tally;
-    double degrees = (double)tally_counted(tally) - 1;
-    if (tally->sum[SUM_CENSORED])
+    Tally *tally = &sample->tally;
+    if (shows_endless_game(estimator, tally, sample->combination.max_turns))
+        return true;
+    Result result = result_of(estimator, sample);
+    /* Fewer games than the sweep's, and shorter, have missed the long ones that it has shown. */
+    bool missed = estimator->given->sum[SUM_CENSORED] > 0 &&
+                  tally_counted(tally) < tally_counted(estimator->given) &&
+                  estimate_mean(tally, MEASURE_TURNS).value <
+                      estimate_mean(estimator->given, MEASURE_TURNS).value;
+    if (missed || result_meets_cap(&result)) {
         bound_by_games(lifetime, tally, sample->combination.max_turns);
-    else if (can_fork(estimator))
-        set(lifetime, LIFETIME_SPLITTING, mean_on_budget(tally), degrees);
-    else
-        raise_bound(lifetime, mean_on_budget(tally), degrees);
+        return true;
+    }
+    pool(tally, estimator->given);
+    pool(tally, &estimator->long_games.tally);
+    Estimate turns = lifetime_on_budget(result_mean(&result, MEASURE_TURNS));
+    set(lifetime, LIFETIME_GAMES,
+        estimate_at_least(plan_turns_floor(estimator->plan, &sample->combination.rules), turns),
+        (double)tally_counted(tally) - 1);
     return true;
 }
 
-/* The deaths of the long games after the run-in, and the turns that they played after it. */
-static double late_deaths(const Estimator *estimator, double *turns)
+static EarlyGames early_games(const Estimator *estimator)
 {
-    const Sample *sample = &estimator->long_games;
-    double run_in = estimator->openings.combination.max_turns, deaths = 0;
-    *turns = (double)sample->tally.sum[SUM_CENSORED] * (sample->combination.max_turns - run_in);
-    Entry *entries = tally_sorted(&sample->tally, BY_TURN_DEATHS);
-    for (const Entry *entry = entries; entry->key; entry++)
-        if (entry_place(entry) > run_in) {
-            deaths += (double)entry->sum;
-            *turns += (double)entry->sum * (entry_place(entry) - run_in);
-        }
-    free(entries);
-    return deaths;
-}
-
-/* The turns up to the run-in, and for the games that outlast it, one over the rate. If the long
- * games died more often than that rate allows, the risk fell late, and they are the run-in. */
-static Estimate lifetime_at_rate(const Estimator *estimator, Estimate rate)
-{
-    double late_turns, deaths = late_deaths(estimator, &late_turns);
-    bool fell_late = deaths > 0 && gamma_quantile(0.001, deaths) > late_turns * rate.high;
-    const Tally *tally = fell_late ? &estimator->long_games.tally : &estimator->openings.tally;
-    Estimate early = estimate_mean(tally, MEASURE_TURNS);
-    Estimate alive = estimate_share((double)tally->sum[SUM_CENSORED], (double)tally_counted(tally));
-    double value = early.value + alive.value / rate.value;
-    /* The two samples are independent, so their errors add in squares. */
-    double down = hypot(log(value / (early.low + alive.low / rate.value)),
-                        log(value / (early.value + alive.value / rate.high)));
-    double up = hypot(log((early.high + alive.high / rate.value) / value),
-                      log((early.value + alive.value / rate.low) / value));
-    return (Estimate){value, value * exp(-down), isnan(rate.low) ? NAN : value * exp(up)};
-}
-
-static void set_endless(Estimator *estimator, const char *why)
-{
-    set(estimator->lifetime, LIFETIME_PROOF, (Estimate){INFINITY, INFINITY, INFINITY}, 0);
-    note(estimator, "never ends", why);
+    const Sample *openings = &estimator->openings, *long_games = &estimator->long_games;
+    return (EarlyGames){&openings->tally, &long_games->tally, openings->combination.max_turns,
+                        long_games->combination.max_turns};
 }
 
 static bool try_proof(Estimator *estimator, Splitting *splitting)
 {
     if (splitting->pooled.at[AXIS_OCCUPIED][LEVEL_END].copies > 0 ||
+        tally_deaths(&estimator->long_games.tally) > 0 ||
         rules_change_with_turn(&estimator->combination->rules))
         return false;
     Proof proof = proof_search(estimator->plan, splitting->players[0], 0.8 * moves_left(estimator));
@@ -209,7 +239,7 @@ static bool try_proof(Estimator *estimator, Splitting *splitting)
                  "than %d symbols on the grid",
                  proof.positions, proof.most_occupied);
     if (proof.proven)
-        set_endless(estimator, why.text);
+        set_endless(estimator, "never ends", why.text);
     return proof.proven;
 }
 
@@ -233,20 +263,23 @@ static bool measure(Estimator *estimator, Splitting *splitting)
 {
     Estimate turns = {NAN, NAN, NAN};
     double moves = estimator->pilot / 10;
-    while (moves > 0 && !is_precise(turns, estimator->plan->precision)) {
+    EarlyGames early = early_games(estimator);
+    bool hard = few_survive(estimator, early.long_games);
+    double share = hard ? HARD_OPENINGS : OPENINGS;
+    while (moves > 0 && moves_left(estimator) > -estimator->budget / 4 &&
+           !is_precise(turns, estimator->plan->precision)) {
         bool last = 1.5 * moves >= moves_left(estimator);
         moves = last ? fmax(moves_left(estimator), estimator->pilot / 20) : moves;
-        if (!sample_play(estimator, &estimator->openings, OPENINGS * moves, 0) ||
-            !spend(estimator, splitting, splitting_measure, (1 - OPENINGS) * moves))
+        if (!sample_play(estimator, &estimator->openings, share * moves, 0) ||
+            !spend(estimator, splitting, splitting_measure, (1 - share) * moves))
             return false;
-        turns = lifetime_at_rate(estimator, splitting_rate(splitting));
-        /* A game that settles slowly is not yet at its steady rate after the run-in. That shifts
-         * its end by about the time that it takes to forget a position. */
-        turns.low = fmax(1, turns.low - splitting->pooled.longest_excursion / 2);
-        turns.high += splitting->pooled.longest_excursion / 2;
+        turns = lifetime_at_rate(&early, splitting_rate(splitting),
+                                 splitting->pooled.longest_excursion);
         moves = last ? 0 : fmin(1.5 * moves, estimator->pilot);
     }
-    if (!splitting_is_settled(splitting))
+    if (hard)
+        bound_by_games(estimator->lifetime, early.openings, early.run_in);
+    if (!splitting_is_settled(splitting) || early.openings->sum[SUM_FORFEITS] > 0)
         return true;
     /* What plain games have shown still holds. */
     double known = fmin(estimator->lifetime->turns.low, turns.value);
@@ -285,23 +318,32 @@ static bool retires_symbols(const Rules *rules)
            rules_value_at(rules, RULE_SYMBOLS, rules_steady_turn(rules));
 }
 
+/* Whether a copy of a position is a copy of the game, and all games come to one rate of death. */
+static bool can_split(const Estimator *estimator)
+{
+    const Combination *combination = estimator->combination;
+    const StrategySpec *spec = combination->spec;
+    return combination->kernel->engine->features && (!spec->strategy->data || spec->memoryless) &&
+           !estimator->plan->varies && !estimator->given->sum[SUM_FORFEITS] &&
+           !retires_symbols(&combination->rules) && safe_from(estimator) == UINT32_MAX;
+}
+
 static bool estimate(Estimator *estimator)
 {
-    const Plan *plan = estimator->plan;
     const Rules *rules = &estimator->combination->rules;
-    bool one_rule_set = !plan->varies;
-    const char *why = one_rule_set && rules->game->endless && !rules_change_with_turn(rules)
-                          ? rules->game->endless(rules)
-                          : NULL;
-    if (why) {
-        set_endless(estimator, why);
+    /* Under any rules, a player can end a game by forfeiting it. */
+    bool by_rules =
+        rules->game->endless && !estimator->plan->varies && !estimator->given->sum[SUM_FORFEITS];
+    const char *why = by_rules ? rules->game->endless(rules) : NULL;
+    if (why)
+        set_endless(estimator, "never ends", why);
+    if (why || shows_endless_game(estimator, estimator->given, estimator->combination->max_turns))
         return true;
-    }
     /* The run-in outlasts the opening, and any change of the rules. */
     double run_in = rules_steady_turn(rules) +
                     fmax(sqrt(estimator->pilot) / 5, 4.0 * rules->game->turns_floor(rules));
-    double long_cap = LONG_GAMES * estimator->pilot / FEWEST_GAMES / estimator->moves_per_turn;
-    if (!one_rule_set || !can_fork(estimator) || long_cap < 3 * run_in || retires_symbols(rules))
+    double long_cap = cap_for(estimator, LONG_GAMES * estimator->pilot);
+    if (!can_split(estimator) || long_cap < 3 * run_in)
         return play_whole_games(estimator);
 
     estimator->openings = sample_new(estimator, 0, run_in);
@@ -310,10 +352,24 @@ static bool estimate(Estimator *estimator)
     if (!sample_play(estimator, long_games, LONG_GAMES * estimator->pilot, 0))
         return false;
     bound_by_games(estimator->lifetime, &long_games->tally, long_games->combination.max_turns);
-    double late_turns, deaths = late_deaths(estimator, &late_turns);
-    if (!long_games->tally.sum[SUM_CENSORED] || deaths / LONG_GAMES >= PLENTY_OF_DEATHS)
+    EarlyGames early = early_games(estimator);
+    Result result = result_of(estimator, long_games);
+    double late_turns, deaths = lifetime_late_deaths(&early, &late_turns);
+    double plenty =
+        few_survive(estimator, &long_games->tally) ? PLENTY_OF_SURVIVORS : PLENTY_OF_DEATHS;
+    if (!result_meets_cap(&result) || deaths / LONG_GAMES >= plenty ||
+        long_games->tally.sum[SUM_FORFEITS] > 0)
         return play_whole_games(estimator);
     return split(estimator);
+}
+
+static double moves_per_turn(const Tally *tally)
+{
+    Int128 moves =
+        tally->sum[SUM_OF + MEASURE_MOVES] + tally_get(tally, BY_PROBE_SUM, MEASURE_MOVES);
+    Int128 turns =
+        tally->sum[SUM_OF + MEASURE_TURNS] + tally_get(tally, BY_PROBE_SUM, MEASURE_TURNS);
+    return fmax(1, (double)moves / fmax(1, (double)turns));
 }
 
 bool lifetime_estimate(const Plan *plan, const Combination *combination, const Tally *tally,
@@ -321,30 +377,23 @@ bool lifetime_estimate(const Plan *plan, const Combination *combination, const T
 {
     double floor = plan_turns_floor(plan, &combination->rules);
     *lifetime = (Lifetime){LIFETIME_BOUND, {NAN, floor, NAN}, .centre = floor};
-    if (tally->sum[SUM_CENSORED] == 0) {
-        Estimate mean = estimate_at_least(floor, estimate_mean(tally, MEASURE_TURNS));
-        set(lifetime, LIFETIME_GAMES, mean, (double)tally_counted(tally) - 1);
+    Result result = {plan, combination, .tally = tally};
+    if (!result_meets_cap(&result) && result_unseen(&result, MEASURE_TURNS).up.size == 0) {
+        set(lifetime, LIFETIME_GAMES, result_mean(&result, MEASURE_TURNS),
+            (double)tally_counted(tally) - 1);
         return true;
     }
     bound_by_games(lifetime, tally, combination->max_turns);
     double budget = (double)plan->lifetime_budget;
     Estimator estimator = {plan,
                            combination,
+                           tally,
                            lifetime,
                            budget,
                            fmin(budget, LARGEST_PILOT),
-                           fmax(1, (double)tally->sum[SUM_OF + MEASURE_MOVES] /
-                                       (double)tally->sum[SUM_OF + MEASURE_TURNS]),
+                           moves_per_turn(tally),
                            .error = error};
-    Lifetime before = *lifetime;
     bool ok = estimate(&estimator);
-    /* The games that are left would flatter a player who forfeits in place of losing. */
-    if (estimator.openings.tally.sum[SUM_FORFEITS] ||
-        estimator.long_games.tally.sum[SUM_FORFEITS] ||
-        estimator.whole_games.tally.sum[SUM_FORFEITS]) {
-        before.moves = lifetime->moves;
-        *lifetime = before;
-    }
     tally_free(&estimator.openings.tally);
     tally_free(&estimator.long_games.tally);
     tally_free(&estimator.whole_games.tally);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "engine/memory.h"
+#include "sim/run/opening.h"
 
 enum {
     MOST_FORKS = 256, /* on one line of descent; past it, a copy keeps its weight */
@@ -139,7 +140,7 @@ static void follow(Segment *segment, Walker *walker, uint64_t started, bool resa
         int overdue = (int)((segment->replicate->moves - started) / segment->patience);
         double importance = fmax(importance_on(segment, walker, AXIS_OCCUPIED),
                                  importance_on(segment, walker, AXIS_DANGER));
-        if (!resampled && !resample(segment, walker, ldexp(importance, -overdue)))
+        if (!resampled && !resample(segment, walker, ldexp(importance, -overdue * overdue)))
             return;
         Description before = walker->description;
         bool alive = play_turn(segment, walker);
@@ -187,6 +188,8 @@ static bool start_game(Segment *segment, Position *position)
     plan_deal(plan, segment->binning->combination, rng_next(&replicate->dealer), &deal);
     segment->engine->start(position, segment->player->setup.grid, deal.cells, &replicate->dealer,
                            NULL);
+    if (segment->binning->skips_opening)
+        opening_skip(segment->player, position, &segment->binning->opening_end, &replicate->dealer);
     replicate->moves++;
     while (make_moves(segment, position)) {
         if (position_outcome(position)->turns > segment->binning->run_in)
@@ -230,7 +233,10 @@ static bool play_game(Segment *segment, uint64_t moves)
 bool replicate_play(Replicate *replicate, const Binning *binning, Player *player, uint64_t moves)
 {
     Segment segment = {replicate, binning, player, player->engine, .failed = false};
-    segment.patience = 2000 + (moves > replicate->moves ? moves - replicate->moves : 0) / 4;
+    /* Every replicate may overrun by a few times this in every round, which the budget must bear.
+     */
+    segment.patience = (uint64_t)fmin(2000, 50 + (double)binning->plan->lifetime_budget / 1000) +
+                       (moves > replicate->moves ? moves - replicate->moves : 0) / 4;
     if (!replicate->forks) {
         replicate->forks = memory_new(MOST_FORKS, sizeof(Fork));
         replicate->game = memory_new(1, player->engine->position_size);

@@ -27,6 +27,9 @@ typedef struct {
     const Plan *plan;
     const Combination *combination;
     uint32_t run_in; /* the turns of each game that do not count */
+    /* Games start at `opening_end`, since few would survive their opening. */
+    bool skips_opening;
+    Outcome opening_end;
     DangerModel model;
     LevelAxis axis[AXES];
     bool learning; /* turns are added to Replicate.samples */

@@ -7,6 +7,7 @@
 #include "engine/memory.h"
 #include "engine/memory_guard.h"
 #include "sim/base/brief.h"
+#include "sim/run/opening.h"
 #include "sim/stats/distribution.h"
 
 enum {
@@ -24,8 +25,14 @@ Splitting *splitting_open(const Plan *plan, const Combination *combination, uint
                           Error *error)
 {
     Splitting *splitting = memory_new(1, sizeof *splitting);
-    splitting->binning =
-        (Binning){plan, combination, run_in, .model = danger_start(&combination->rules)};
+    Deal deal;
+    plan_deal(plan, combination, 0, &deal);
+    splitting->binning = (Binning){plan,
+                                   combination,
+                                   run_in,
+                                   opening_is_hard(&deal),
+                                   opening_end(&combination->rules),
+                                   .model = danger_start(&combination->rules)};
     Rng family = rng_stream(plan->seed, (uint64_t)combination->spec->stream, ROLE_LIFETIME);
     for (int i = 0; i < REPLICATES; i++) {
         splitting->replicates[i].dealer = (Rng){rng_mix(rng_next(&family))};
@@ -191,7 +198,8 @@ bool splitting_learn(Splitting *splitting, double moves, Error *error)
     Binning *binning = &splitting->binning;
     if (!find_thresholds(splitting, moves / 50, error))
         return false;
-    for (int round = 0; round < LEARNING_ROUNDS; round++) {
+    for (int round = 0; round < LEARNING_ROUNDS && splitting_moves(splitting) < 2 * moves;
+         round++) {
         if (round < LEARNING_ROUNDS - 1)
             clear_fluxes(splitting);
         binning->learning = round < LEARNING_ROUNDS - 2;
