@@ -15,6 +15,10 @@ static void apply_board(const Plan *plan, const Board *board, Rules *rules)
         else if (board->value[rule] != RULE_UNSET && plan->given[rule].count == 0)
             rules_set(rules, rule, board->value[rule]);
     }
+    /* Game.accept_board counts the board as the opening, so the rules need none of their own. */
+    int opening = rule_named(plan->game, "opening");
+    if (board->cells && opening >= 0 && rules->value[opening] == RULE_UNSET)
+        rules->value[opening] = 1;
 }
 
 int plan_fit_symbols(int8_t *cells, size_t count, int symbols)
