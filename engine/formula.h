@@ -2,12 +2,15 @@
  * give the same bits on every processor. docs/rules.md has the language. */
 #pragma once
 
+#include <stdint.h>
+
 #include "engine/error.h"
 
 /* The limits of a formula: its characters, and its brackets inside each other. */
 enum { FORMULA_MAX_LENGTH = 1000, FORMULA_MAX_NESTING = 32 };
 
-/* A name stands for constants[index], or with this index for the formula's one argument. */
+/* A name stands for constants[index], which is below 64, or with this index for the formula's one
+ * argument. */
 enum { FORMULA_ARGUMENT = -1 };
 
 typedef struct {
@@ -48,3 +51,9 @@ typedef struct {
 
 /* Bounds that hold for every whole argument within the given ones. They need not be tight. */
 Bounds formula_bounds(const Formula *formula, const int *constants, Bounds argument);
+
+/* A formula keeps a few hundred figures that were slow to work out from it. Each is filed under the
+ * caller's `topic` and the values of the constants that the formula uses. Any thread may call
+ * these. formula_recall gives NaN for a figure that it does not have. */
+double formula_recall(const Formula *formula, const int *constants, uint64_t topic);
+void formula_remember(const Formula *formula, const int *constants, uint64_t topic, double figure);

@@ -168,13 +168,16 @@ static bool check_value(const Rules *rules, FormulaCall call, double value, IntR
 static bool check_indices_in_time(const Rules *rules, int rule, Error *error)
 {
     const Formula *formula = rules->formulas->of[rule];
-    if (!formula_has_array(formula) || !formula_uses_argument(formula))
+    RuleConstants constants = constants_of(rules, false);
+    if (!formula_has_array(formula) || !formula_uses_argument(formula) ||
+        !isnan(formula_recall(formula, constants.value, 0)))
         return true;
     for (int64_t at = rules->game->params[rule].first_argument; at <= UINT32_MAX; at += 1 + at / 64)
         if (!check_index(rules, (FormulaCall){rule, (double)at, false}, error)) {
             error_append(error, ", so limit the index with min");
             return false;
         }
+    formula_remember(formula, constants.value, 0, 0);
     return true;
 }
 
@@ -213,19 +216,30 @@ bool rules_evaluate(Rules *rules, Error *error)
     return true;
 }
 
-static bool check_points(const Rules *rules, int rule, IntRange arguments, int least, Error *error)
+/* Checks every value that a formula for points can give. Returns the most that it gives for a cell
+ * of a clear, or gives or takes at an end; or NaN, with the error. */
+static double survey_points(const Rules *rules, int rule, Error *error)
 {
-    RuleConstants constants = constants_of(rules, false);
     const Formula *formula = rules->formulas->of[rule];
-    for (int second = 0; second <= formula_uses(formula, SECOND_ARGUMENT); second++) {
-        constants.value[SECOND_ARGUMENT] = second;
-        for (int at = arguments.least; at <= arguments.most; at++)
-            if (!check_value(rules, (FormulaCall){rule, at, second},
-                             formula_value(formula, constants.value, at),
-                             (IntRange){least, MAX_POINTS}, error))
-                return false;
-    }
-    return true;
+    bool of_clears = rules->game->params[rule].use == USE_CLEAR_POINTS;
+    IntRange counts =
+        of_clears ? rules->game->clear_sizes(rules) : (IntRange){0, rules_cells(rules)};
+    IntRange allowed = {of_clears ? 0 : -MAX_POINTS, MAX_POINTS};
+    RuleConstants constants = constants_of(rules, false);
+    uint64_t topic = (uint64_t)counts.least << 32 | (uint64_t)counts.most;
+    double most = formula_recall(formula, constants.value, topic);
+    if (!isnan(most))
+        return most;
+    most = 0;
+    for (int second = 0; second <= formula_uses(formula, SECOND_ARGUMENT); second++)
+        for (int count = counts.least; count <= counts.most; count++) {
+            double points = value_with(rules, rule, count, second);
+            if (!check_value(rules, (FormulaCall){rule, count, second}, points, allowed, error))
+                return NAN;
+            most = fmax(most, of_clears ? points / count : fabs(points));
+        }
+    formula_remember(formula, constants.value, topic, most);
+    return most;
 }
 
 static bool check_target(const Rules *rules, int rule, Error *error)
@@ -245,12 +259,10 @@ bool rules_check_points(const Rules *rules, Error *error)
 {
     bool ok = true;
     for (int rule = 0; ok && rules->formulas && rule < MAX_RULES; rule++)
-        if (has_formula_for(rules, rule, USE_CLEAR_POINTS))
-            ok = check_points(rules, rule, rules->game->clear_sizes(rules), 0, error);
-        else if (has_formula_for(rules, rule, USE_END_POINTS))
-            ok = check_points(rules, rule, (IntRange){0, rules_cells(rules)}, -MAX_POINTS, error);
-        else if (has_formula_for(rules, rule, USE_TARGET))
+        if (has_formula_for(rules, rule, USE_TARGET))
             ok = check_target(rules, rule, error);
+        else if (rules_formula(rules, rule) && rules->game->params[rule].choices)
+            ok = !isnan(survey_points(rules, rule, error));
     return ok;
 }
 
@@ -333,28 +345,21 @@ int rules_formula_points(const Rules *rules, int rule, int count)
     return rules_formula_points_with(rules, rule, count, false);
 }
 
+static double most_points(const Rules *rules, FormulaUse use)
+{
+    Error unused;
+    for (int rule = 0; rules->formulas && rule < MAX_RULES; rule++)
+        if (has_formula_for(rules, rule, use))
+            return survey_points(rules, rule, &unused);
+    return 0;
+}
+
 double rules_most_points_per_cell(const Rules *rules)
 {
-    double most = 0;
-    for (int rule = 0; rules->formulas && rule < MAX_RULES; rule++) {
-        if (!has_formula_for(rules, rule, USE_CLEAR_POINTS))
-            continue;
-        IntRange sizes = rules->game->clear_sizes(rules);
-        int seconds = formula_uses(rules->formulas->of[rule], SECOND_ARGUMENT);
-        for (int second = 0; second <= seconds; second++)
-            for (int count = sizes.least; count <= sizes.most; count++)
-                most =
-                    fmax(most, 1.0 * rules_formula_points_with(rules, rule, count, second) / count);
-    }
-    return most;
+    return most_points(rules, USE_CLEAR_POINTS);
 }
 
 double rules_most_end_points(const Rules *rules)
 {
-    double most = 0;
-    for (int rule = 0; rules->formulas && rule < MAX_RULES; rule++)
-        if (has_formula_for(rules, rule, USE_END_POINTS))
-            for (int left = 0; left <= rules_cells(rules); left++)
-                most = fmax(most, fabs(rules_formula_value(rules, rule, left)));
-    return most;
+    return most_points(rules, USE_END_POINTS);
 }

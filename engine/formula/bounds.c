@@ -177,8 +177,9 @@ static Bounds of_items(const Formula *formula, const Term *term, const Bounds *b
 
 Bounds formula_bounds(const Formula *formula, const int *constants, Bounds argument)
 {
-    Bounds bounds[FORMULA_MAX_LENGTH] = {{0}};
+    Bounds bounds[FORMULA_MAX_LENGTH];
     bool whole[FORMULA_MAX_LENGTH] = {0};
+    bounds[0] = unknown; /* which a leaf names as its operands */
     for (int at = 0; at <= formula->root; at++) {
         const Term *term = &formula->term[at];
         Operation operation = term->operation;

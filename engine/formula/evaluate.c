@@ -194,10 +194,7 @@ bool formula_uses_argument(const Formula *formula)
 
 bool formula_uses(const Formula *formula, int constant)
 {
-    for (int at = 0; at <= formula->root; at++)
-        if (formula->term[at].operation == OP_CONSTANT && formula->term[at].number == constant)
-            return true;
-    return false;
+    return formula->constants >> constant & 1;
 }
 
 bool formula_has_array(const Formula *formula)

@@ -117,6 +117,8 @@ static int add_leaf(FormulaParser *parser, Operation operation, double number)
     int term = add(parser, operation, 0, 0, 0);
     parser->formula->term[term].number = number;
     parser->formula->uses_argument |= operation == OP_ARGUMENT;
+    if (operation == OP_CONSTANT)
+        parser->formula->constants |= UINT64_C(1) << (int)number;
     return term;
 }
 
@@ -329,8 +331,10 @@ Formula *formula_parse(const char *text, const FormulaName *names, Error *error)
     if (!copy_text(copy, text, error))
         return NULL;
     size_t length = strlen(copy);
-    Formula *formula = memory_new(1, sizeof *formula + length * sizeof(Term) + length + 1);
-    formula->text = memcpy(&formula->term[length], copy, length + 1);
+    Formula *formula = memory_new(1, sizeof *formula + length * sizeof(Term) +
+                                         MEMO_SLOTS * sizeof(MemoSlot) + length + 1);
+    formula->memo = (MemoSlot *)&formula->term[length];
+    formula->text = memcpy(&formula->memo[MEMO_SLOTS], copy, length + 1);
     FormulaParser parser = {formula, names, formula->text, .error = error};
     formula->root = parse_conditional(&parser);
     if (formula->root != FAILED && *parser.at)

@@ -1,7 +1,7 @@
 /* A parsed formula, and the arithmetic that its evaluators share. */
 #pragma once
 
-#include <stdint.h>
+#include <stdatomic.h>
 
 #include "engine/formula.h"
 
@@ -61,8 +61,18 @@ typedef struct {
     int16_t operand[3]; /* indices of earlier terms; a lone operand is given twice */
 } Term;
 
+enum { MEMO_SLOTS = 256 };
+
+/* With no lock: `check` is the key XOR `figure`, so a slot that two threads have torn fits no key.
+ */
+typedef struct {
+    _Atomic uint64_t check, figure;
+} MemoSlot;
+
 struct Formula {
-    const char *text; /* it lies after the terms */
+    MemoSlot *memo;     /* it lies after the terms */
+    const char *text;   /* after the memo */
+    uint64_t constants; /* a bit for each that it uses */
     bool uses_argument, has_array;
     int root; /* the last term */
     Term term[];
