@@ -14,7 +14,7 @@ import unittest
 from cli import SANITIZED, TILESIM, CliTest, long_play, rows_of
 
 
-def best_score(columns, least, scoring, bonus, penalty):
+def best_score(columns, least, scoring, bonus, penalty, end_bonus="0", stay=False):
     """The best final score, by trying everything. Columns are tuples, from the bottom."""
     points = {"cells": lambda m: m, "squares": lambda m: max(0, m - 2) ** 2,
               "squares1": lambda m: (m - 1) ** 2}[scoring]
@@ -33,10 +33,11 @@ def best_score(columns, least, scoring, bonus, penalty):
             if len(group) >= least:
                 after = (tuple(s for y, s in enumerate(column) if (x, y) not in group)
                          for x, column in enumerate(columns))
-                scores.append(points(len(group)) + best(tuple(filter(None, after))))
+                after = tuple(after if stay else filter(None, after))
+                scores.append(points(len(group)) + best(after))
         counts = [list(cells.values()).count(symbol) for symbol in set(cells.values())]
         closing = -penalty * sum(max(0, k - 2) ** 2 for k in counts) if cells else bonus
-        return max(scores, default=closing)
+        return max(scores, default=closing + eval(end_bonus, {"left": len(cells)}))
 
     return best(columns)
 
@@ -81,6 +82,23 @@ class Solve(CliTest):
             self.assertEqual([(row["proven"], int(row["score"])) for row in rows],
                              [("1", best_score(b, least, scoring, bonus, penalty)) for b in boards])
 
+    def test_proofs_hold_under_end_bonuses_and_columns_that_stay(self):
+        rng = random.Random(2)
+        for scoring, bonus, end_bonus, columns in [
+                ("cells", 0, "0", "stay"), ("squares", 1000, "0", "stay"),
+                ("cells", 0, "3*left", "close"), ("cells", 0, "-left", "stay"),
+                ("squares1", 0, "max(0,200-20*left*left)", "close"),
+                ("squares", 50, "(left==5)*100-(left==0)*300", "stay"),
+                ("cells", 10**9, "10**9-left%3", "close"), ("squares", 0, "left-10**9", "close")]:
+            boards = [tuple(tuple(rng.choices("abc", k=4)) for _ in range(5)) for _ in range(10)]
+            self.write_boards(boards)
+            rows = self.rows(f"solve --board boards.txt --nodes 10M --threads 1 --scoring {scoring} "
+                             f"--clear-bonus {bonus} --columns {columns}",
+                             "--end-bonus", end_bonus)
+            self.assertEqual([(row["proven"], int(row["score"])) for row in rows],
+                             [("1", best_score(b, 2, scoring, bonus, 0, end_bonus,
+                                               columns == "stay")) for b in boards])
+
     def test_a_search_that_is_cut_short_claims_no_proof(self):
         for nodes in 1, 300, 30000:
             row, = self.rows(f"solve --rules samegame --nodes {nodes}")
@@ -121,6 +139,8 @@ class Solve(CliTest):
                       "--rules ksame --size 3x64", "--rules samegame --size 64 --symbols 3",
                       "--rules codingame --size 20 --symbols 9", "--rules ksame --symbols 1",
                       "--game klickety --size 7 --symbols 26 --min-group 1",
+                      "--rules samegame --columns stay", "--rules popstar --stage-target none",
+                      "--rules ksame --size 40x3 --columns stay --end-bonus 9*left",
                       "--rules ksame --min-group 5", "--kde-game 7"]:
             with self.subTest(flags):
                 self.assert_replays(flags, self.rows(f"solve {flags} --nodes 20k")[0])
@@ -167,6 +187,7 @@ class Solve(CliTest):
         (self.dir / "junk").write_text("junk")
         self.refused("solve --game lines", saying=["lines", "klickety"])
         self.refused("solve --seconds 1 --nodes 5", saying=["not both"])
+        self.refused("solve --rules popstar", saying=["--stage-target none"])
         self.refused("solve --seconds 0", saying=["--seconds"])
         self.refused("solve --memory 12", saying=["--memory", "64M"])
         self.refused("solve --symbols 3,4", saying=["--symbols"])

@@ -1,5 +1,5 @@
 // Prints seeded random formulas with JavaScript's own verdict, for tests/unit/test_formula.c.
-// A line is: ulps allowed, n, turn, the value (or "refused"), the formula; split by tabs.
+// A line is: ulps allowed, n, turn, the value (or "refused" or "missed"), the formula; split by tabs.
 "use strict";
 
 let state = 1;
@@ -56,13 +56,34 @@ function verdict(text, n, turn) {
 
 const lines = [];
 
-function add(ulps, text, n, turn) {
-    lines.push([ulps, n, turn, verdict(text, n, turn), text].join("\t"));
+function misses(text, n, turn) {
+    try {
+        verdict(text, n, turn);
+        return false;
+    } catch (error) {
+        if (error instanceof ReferenceError) return true;
+        throw error;
+    }
+}
+
+function add(ulps, text, n, turn, missed = false) {
+    lines.push([ulps, n, turn, missed ? "missed" : verdict(text, n, turn), text].join("\t"));
 }
 
 while (lines.length < 10000) {
     const text = expression(below(4));
     if (text.length <= 1000) add(0, text, 1 + below(32), below(3) ? below(200) : below(1e9));
+}
+// An index that the array lacks is "missed", whatever JavaScript then makes of its undefined.
+while (lines.length < 13000) {
+    const indices = "turn%2 turn%3 n%3 Math.min(2,turn) Math.floor(turn/50) n-1 turn>9 turn/2 -0";
+    const items = Array.from({length: 1 + below(4)}, () => expression(below(2)));
+    const array = `[${items}][${pick(indices)}]`;
+    const text = pick("@ @ 1+@ n>9?@:1 turn%2?2:@ n%2&&@ n%2||@").replace("@", array);
+    const n = 1 + below(12), turn = below(200);
+    if (verdict(text, n, turn) === "refused") continue;
+    const strict = text.replace(array, `(${array}??missed)`);
+    add(0, text, n, turn, misses(strict, n, turn));
 }
 for (let i = 0; i < 3000; i++) {
     add(0, `Math.log(${pick("turn turn/n n/turn 1+n/turn/n 1-n/turn")})`, 1 + below(32), i ** 2);

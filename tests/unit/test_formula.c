@@ -22,6 +22,16 @@ static double value_of(const char *text, int n, double turn)
     return value;
 }
 
+static bool misses(const char *text, int n, double turn)
+{
+    Error error;
+    FormulaMiss miss;
+    Formula *formula = formula_parse(text, names, &error);
+    bool missed = formula_misses(formula, &n, turn, &miss);
+    free(formula);
+    return missed;
+}
+
 static void assert_refused(const char *text, const char *saying)
 {
     Error error;
@@ -61,7 +71,7 @@ TEST(random_formulas_mean_what_they_mean_in_node_and_keep_their_bounds)
     FILE *node = popen("node tests/unit/random_formulas.js", "r");
     assert_non_null(node);
     char line[2 * FORMULA_MAX_LENGTH];
-    int count = 0, refused = 0, bounded = 0;
+    int count = 0, refused = 0, missed = 0, bounded = 0;
     Rng rng = {1};
     for (; fgets(line, sizeof line, node); count++) {
         char *text = line;
@@ -74,14 +84,20 @@ TEST(random_formulas_mean_what_they_mean_in_node_and_keep_their_bounds)
             refused++;
             continue;
         }
+        bounded += check_bounds(text, n, turn, &rng);
+        if (misses(text, n, turn) != (strcmp(verdict, "missed") == 0))
+            fail_msg("%s at n=%d, turn=%.0f is %s in Node", text, n, turn, verdict);
+        if (strcmp(verdict, "missed") == 0) {
+            missed++;
+            continue;
+        }
         double value = value_of(text, n, turn);
         if (!agree(value, strtod(verdict, NULL), within_an_ulp))
             fail_msg("%s is %.17g at n=%d, turn=%.0f, and %s in Node", text, value, n, turn,
                      verdict);
-        bounded += check_bounds(text, n, turn, &rng);
     }
     assert_int_equal(pclose(node), 0);
-    assert_true(count > 20000 && refused > 50 && bounded > count / 2);
+    assert_true(count > 20000 && refused > 50 && missed > 500 && bounded > count / 2);
 }
 
 TEST(known_values)
@@ -103,6 +119,8 @@ TEST(known_values)
         {"pow(64,1/3)", 3.9999999999999996},
         {"pow(81,0.25)+pow(n,1.5)+pow(0.25,-0.5)", 32},
         {"10**22", 1e22},
+        {"[6, 7, 6, 5, 8,][n-5]", 8},
+        {"2*[1,[2,3][n-8],4][[0,1][1]]**2", 18},
         {"log2(1024)+log2(0.125)", 7},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -130,6 +148,11 @@ TEST(refusals_name_the_cause)
         {"010+n", "octal"},
         {"log(n,2)", "log takes one argument"},
         {"pow(n)", "pow takes two"},
+        {"[6,7]", "the array's index"},
+        {"[6 7][0]", "a , or a ]"},
+        {"[][0]", "a number or a name"},
+        {"[6,7][0", "a ] is missing"},
+        {"[[1],[2]][0][0]", "the array's index"},
         {"floor", "a ( is missing"},
         {"size/2", "cannot use 'size'; choose from n, turn"},
         {"Math.random()", "no function 'Math.random'"},

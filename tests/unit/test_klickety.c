@@ -6,13 +6,24 @@
 #include "engine/bits.h"
 #include "engine/klickety/rules.h"
 #include "engine/memory.h"
+#include "sim/run/interned.h"
+#include "sim/run/rule_text.h"
 #include "strategies/player.h"
 #include "tests/support/plain_klickety.h"
 #include "tests/support/unit.h"
 
 static Rules preset(const char *name)
 {
-    return rules_from_preset(&klickety_game, game_preset(&klickety_game, name));
+    return rules_from_preset(&klickety_game,
+                             intern_built_in(&klickety_game, game_preset(&klickety_game, name)));
+}
+
+static Rules with_formulas(Rules rules, const char *formulas)
+{
+    Error error;
+    if (!rules_read_formulas(&rules, formulas, &error))
+        fail_msg("%s", error.text);
+    return rules;
 }
 
 static Player *seat_at(const Kernel *kernel, Rules rules, const char *strategy, uint32_t max_turns)
@@ -41,7 +52,16 @@ static Rules any_rules(Rng *rng, int longest)
     rules.value[KLICKETY_SCORING] = rng_below(rng, 3);
     rules.value[KLICKETY_CLEAR_BONUS] = rng_below(rng, 2) * 1000000000;
     rules.value[KLICKETY_PENALTY] = rng_below(rng, 2);
-    return rules;
+    rules.value[KLICKETY_COLUMNS] = rng_below(rng, 2);
+    static const char *const formulas[] = {"",
+                                           "",
+                                           "scoring=m*(m-1); end-bonus=max(0,200-20*left)",
+                                           "end-bonus=left%3?7*left:-1e9",
+                                           "stage-target=stage*cells/2",
+                                           "stage-target=stage<9?-1e18:1e18; symbols=9-stage",
+                                           "stage-target=-1/0; symbols=3*stage; end-bonus=-left",
+                                           "stage-target=40*stage; end-bonus=30"};
+    return with_formulas(rules, formulas[rng_below(rng, COUNT_OF(formulas))]);
 }
 
 static void assert_same_outcome(const Outcome *a, const Outcome *b)
@@ -51,6 +71,7 @@ static void assert_same_outcome(const Outcome *a, const Outcome *b)
     assert_int_equal(a->score, b->score);
     assert_int_equal(a->left, b->left);
     assert_int_equal(a->end, b->end);
+    assert_int_equal(a->stages, b->stages);
 }
 
 static void assert_same_position(const Player *player, const PlainKlickety *plain, Rng *rng)
@@ -76,6 +97,16 @@ static void assert_same_position(const Player *player, const PlainKlickety *plai
                      size >= plain->rules.value[KLICKETY_MIN_GROUP]);
 }
 
+static void reload(Player *player)
+{
+    static int8_t board[MAX_CELLS];
+    Outcome so_far = *position_outcome(player->position);
+    player->engine->board(player->position, board);
+    memset(player->position, 0, player->engine->position_size);
+    player->engine->load(player->position, player->setup.grid, board, &so_far, NULL, 0,
+                         &player->dealer);
+}
+
 static Outcome play_beside_plain(Player *player, uint64_t index)
 {
     static PlainKlickety plain;
@@ -89,24 +120,28 @@ static Outcome play_beside_plain(Player *player, uint64_t index)
         assert_int_not_equal(move.from, NO_CELL);
         plain_klickety_play(&plain, player->engine->spot(player->position, move.from));
         player->engine->play(player->position, move, &player->dealer, NULL);
+        if (plain.outcome.end == END_NONE && plain.outcome.moves % 7 == 3)
+            reload(player);
         assert_same_position(player, &plain, &probe);
     }
+    assert_true(plain.outcome.end != END_CAP || plain.outcome.turns == plain.max_turns);
     return plain.outcome;
 }
 
 TEST(every_kernel_plays_the_plain_game_and_the_same_moves)
 {
-    static const char *const strategies[] = {"random", "greedy", "tabu"};
+    static const char *const strategies[] = {"random", "greedy", "tabu", "casual"};
     Rng rng = rng_stream(3, 0, 0);
     for (uint64_t index = 0; index < 240; index++) {
         bits_bmi2_is_slow = rng_mix(index) % 2;
         Rules rules = any_rules(&rng, index < 9 ? 64 : index < 30 ? 32 : index < 150 ? 16 : 5);
-        uint32_t cap = rng_below(&rng, 5) ? 500 : (uint32_t)(1 + rng_below(&rng, 30));
+        uint32_t cap =
+            rng_below(&rng, 5) ? (index % 4 == 3 ? 100 : 300) : (uint32_t)(1 + rng_below(&rng, 30));
         Outcome first = {0};
         for (const Kernel *kernel = registry_kernels; kernel->game; kernel++) {
             if (!can_play(kernel, &rules))
                 continue;
-            Player *player = seat_at(kernel, rules, strategies[index % 3], cap);
+            Player *player = seat_at(kernel, rules, strategies[index % 4], cap);
             Outcome slow = play_beside_plain(player, index);
             Outcome fast = player_play_game(player, 1, index, NULL, NULL);
             first = first.end == END_NONE ? slow : first;
@@ -192,6 +227,69 @@ TEST(the_cap_ends_only_a_game_that_could_go_on)
         expect(player, after[i], 2, ends[i]);
         player_close(player);
     }
+}
+
+TEST(a_capped_game_gets_neither_penalty_nor_bonus)
+{
+    Player *player =
+        begin_on(with_formulas(preset("samegame"), "end-bonus=50"), "aaabbbb", "random", 1);
+    click(player, 0, 0, NULL);
+    expect(player, "bbbb...", 1, END_CAP);
+    player_close(player);
+}
+
+TEST(a_forfeit_pays_the_penalty_and_the_worst_bonus_still_to_be_had)
+{
+    static const struct {
+        const char *formulas;
+        int score;
+    } cases[] = {{"", 1 - 4},
+                 {"end-bonus=100-left", 1 - 4},
+                 {"end-bonus=-10*left", 1 - 4 - 50},
+                 {"end-bonus=left==1?-70:left==6?-99:9", 1 - 4 - 70}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Player *player =
+            begin_on(with_formulas(preset("samegame"), cases[i].formulas), "aaabbbbc", "random", 9);
+        click(player, 0, 0, NULL);
+        Outcome outcome = player->engine->forfeit(player->position);
+        assert_int_equal(outcome.end, END_FORFEIT);
+        assert_int_equal(outcome.score, cases[i].score);
+        assert_int_equal(outcome.left, 5);
+        player_close(player);
+    }
+}
+
+TEST(a_column_that_stays_parts_its_neighbours)
+{
+    Rules rules = preset("klickety");
+    rules.value[KLICKETY_COLUMNS] = COLUMNS_STAY;
+    Player *player = begin_on(rules, "cbd/aba", "random", 100);
+    click(player, 0, 1, NULL);
+    expect(player, "c.d/a.a", 2, END_STUCK);
+    player_close(player);
+}
+
+TEST(a_stage_is_passed_with_exactly_its_target_and_the_bonus_counts)
+{
+    for (uint32_t passed = 0; passed <= 1; passed++) {
+        const char *formulas =
+            passed ? "end-bonus=10-left; stage-target=11*stage; symbols=stage==1?2:1"
+                   : "end-bonus=10-left; stage-target=11.5";
+        Player *player = begin_on(with_formulas(preset("klickety"), formulas), "aab", "random", 9);
+        click(player, 0, 0, NULL);
+        expect(player, passed ? "aaa" : "b..", 11, passed ? END_NONE : END_STUCK);
+        assert_int_equal(position_outcome(player->position)->stages, 1 + passed);
+        player_close(player);
+    }
+}
+
+TEST(boards_with_no_move_do_not_escape_the_cap)
+{
+    Player *player =
+        begin_on(with_formulas(preset("klickety"), "stage-target=0"), "a", "random", 50);
+    const Outcome *outcome = position_outcome(player->position);
+    assert_same_outcome(outcome, &(Outcome){.turns = 50, .left = 1, .end = END_CAP, .stages = 51});
+    player_close(player);
 }
 
 TEST(groups_do_not_join_across_the_edges_of_a_full_kernel)
@@ -314,6 +412,11 @@ int main(void)
         cmocka_unit_test(a_board_with_no_group_is_over_at_once_and_pays_for_each_symbol),
         cmocka_unit_test(a_gap_in_a_given_board_parts_groups_until_the_first_move),
         cmocka_unit_test(the_cap_ends_only_a_game_that_could_go_on),
+        cmocka_unit_test(a_capped_game_gets_neither_penalty_nor_bonus),
+        cmocka_unit_test(a_forfeit_pays_the_penalty_and_the_worst_bonus_still_to_be_had),
+        cmocka_unit_test(a_column_that_stays_parts_its_neighbours),
+        cmocka_unit_test(a_stage_is_passed_with_exactly_its_target_and_the_bonus_counts),
+        cmocka_unit_test(boards_with_no_move_do_not_escape_the_cap),
         cmocka_unit_test(groups_do_not_join_across_the_edges_of_a_full_kernel),
         cmocka_unit_test(a_refusal_names_its_cause),
         cmocka_unit_test(an_observer_sees_the_turn_then_the_group_before_it_goes),
