@@ -6,14 +6,15 @@ set yrange [|row_name| + 0.7:0.3]
 unset ytics
 set border 1
 set grid xtics back linetype 1 linecolor rgb grid_ink linewidth 0.5
-drop = names_above ? 0.2 : 0
+drop = names_above ? 0.26 : 0
 do for [r = 1:|row_name|] {
     if (names_above) {
         set label row_name[r] at screen X(x0), first r - 0.22 front textcolor rgb ink
     } else {
         set label row_name[r] at screen X(x0 - 8), first r right textcolor rgb ink
     }
-    set label row_remark[r] at screen X(x0 + panel_width + 8), first r + drop textcolor rgb soft_ink
+    set label row_remark[r] at screen X(remark_under[r] ? x0 : x0 + panel_width + 8), \
+        first r + (remark_under[r] ? 0.02 : drop) front textcolor rgb soft_ink
     set arrow from graph 0, first r + drop to graph 1, first r + drop nohead back \
         linecolor rgb grid_ink linewidth 0.5
 }
@@ -22,9 +23,10 @@ if (reference == reference) {
         linecolor rgb soft_ink linewidth 0.8 dashtype 11
 }
 
+within(x) = place(x) < x_low ? x_low : place(x) > x_high ? x_high : place(x)
 if (exists("band_low")) {
-    set object rectangle from first (band_low < x_low ? x_low : band_low), graph 0 \
-        to first band_high, graph 1 back fillcolor rgb band_fill fillstyle solid noborder
+    set object rectangle from first within(band_low), graph 0 \
+        to first within(band_high), graph 1 behind fillcolor rgb band_fill fillstyle solid noborder
 }
 if (never_share > 0) {
     set object rectangle from graph 1 - never_share, 0 to graph 1, 1 back \
@@ -32,7 +34,6 @@ if (never_share > 0) {
 }
 
 # A lower bound has no upper end. The marker of a bound or an estimate is hollow.
-within(x) = place(x) < x_low ? x_low : place(x) > x_high ? x_high : place(x)
 bar_end(x, high, kind) = within(kind == AT_LEAST ? x : high)
 colour(number) = colours[int(number)]
 shape(kind) = kind == AT_MOST ? 11 : kind == AT_LEAST ? 9 : 7

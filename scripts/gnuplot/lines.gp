@@ -1,13 +1,13 @@
 # Lines and points in panels. Block b of the data belongs to the series block_key[b], and panel p
 # has the blocks from panel_first[p] on.
 
-JOINED = 0; POINTS = 1; CURVE = 2; FLOOR = 3; CAP = 4
+JOINED = 0; POINTS = 1; CURVE = 2; GUIDE = 3; CAP = 4
 
 do for [k = 1:keys] {
     kind = key_style[k]
-    dash = kind == FLOOR ? 11 : kind == CAP ? 13 \
+    dash = kind == GUIDE ? 11 : kind == CAP ? 13 \
         : kind == CURVE ? dashes[(k - 1 + k / 9) % 4 + 1] : 1
-    set style line k linecolor rgb colours[key_colour[k]] linewidth (kind >= FLOOR ? 0.8 : 1.2) \
+    set style line k linecolor rgb colours[key_colour[k]] linewidth (kind >= GUIDE ? 0.8 : 1.2) \
         dashtype dash pointtype markers[(k - 1) % 6 + 1] \
         pointsize marker_scale * (kind == POINTS ? 1.2 : 0.85) * ((k - 1) % 6 == 1 ? 0.85 : 1)
     if (kind != POINTS) {
@@ -15,19 +15,6 @@ do for [k = 1:keys] {
             nohead linestyle k
     }
     if (kind <= POINTS) { set label "" at screen X(key_x[k] + 10), Y(key_y[k]) point linestyle k }
-}
-do for [k = keys + 1:entries] {
-    kind = entry_kind[k]
-    if (kind == NEVER) {
-        set object rectangle from screen X(key_x[k]), Y(key_y[k] - 5) \
-            to screen X(key_x[k] + 20), Y(key_y[k] + 5) fillcolor rgb never_fill fillstyle solid noborder
-    }
-    set label "" at screen X(key_x[k] + 10), Y(key_y[k]) front point linecolor rgb ink \
-        pointtype (kind == AT_LEAST ? 8 : kind == SPLITTING ? 6 : 7) \
-        pointsize marker_scale * (kind == AT_LEAST ? 1.3 : kind == SPLITTING ? 1.1 : 0.85)
-}
-do for [k = 1:entries] {
-    set label entry_text[k] at screen X(key_x[k] + 25), Y(key_y[k]) textcolor rgb ink
 }
 
 # Step s starts at step_at[s]. The first of a strip reaches back to the edge.
@@ -90,13 +77,14 @@ do for [p = 1:panels] {
             textcolor rgb soft_ink
     }
     do for [s = 1:steps] {
+        dark = step_first[s] ? 1 : 1 - dark
         if (step_panel[s] == p) {
             set object rectangle from first step_from(s), screen Y(step_y(s) - 4.5) \
                 to first step_to(s), screen Y(step_y(s) + 4.5) noclip \
-                fillcolor rgb (s % 2 ? 0xe2e2e2 : 0xf3f3f3) fillstyle solid noborder
-            words = sprintf("%d", step_value[s])
+                fillcolor rgb (dark ? 0xe2e2e2 : 0xf3f3f3) fillstyle solid noborder
+            words = step_value[s]
             room = real(panel_width) * (step_to(s) - step_from(s)) / (x_high - x_low)
-            if (room > text_width(words, 7)) {
+            if (room > text_width(words, 6.5)) {
                 set label words at first (step_from(s) + step_to(s)) / 2., screen Y(step_y(s)) \
                     center font face(7) textcolor rgb ink
             }
@@ -105,6 +93,20 @@ do for [p = 1:panels] {
                     linecolor rgb 0xc4c4c4 linewidth 0.5
             }
         }
+    }
+    if (exists("miss_at")) {
+        do for [i = 1:|miss_at|] {
+            if (miss_panel[i] == p) {
+                set object rectangle from first miss_at[i] - 0.4, graph 0 \
+                    to first miss_at[i] + 0.4, graph 1 behind \
+                    fillcolor rgb miss_fill fillstyle solid noborder
+            }
+        }
+    }
+    if (exists("band_low")) {
+        set object rectangle from graph 0, first within(band_low) \
+            to graph 1, first within(band_high) behind \
+            fillcolor rgb band_fill fillstyle solid noborder
     }
     if (never_share > 0) {
         set object rectangle from graph 0, 1 - never_share to graph 1, 1 back \

@@ -8,14 +8,15 @@ if (!exists("x_slant")) { x_slant = 0 }
 keys = 0
 if (exists("key_text")) { keys = |key_text| }
 
-# After the series, the key explains the kinds of point that the chart has.
-array kind_name[4] = ["by_games", "by_splitting", "at_least", "by_proof"]
-array kind_number[4] = [PLAYED, SPLITTING, AT_LEAST, NEVER]
-array entry_text[keys + 4]
-array entry_kind[keys + 4]
+# After the series, the key explains the shades, and the kinds of point that the chart has.
+if (exists("miss_at")) { miss_text = "off target" }
+array kind_name[6] = ["band_text", "miss_text", "by_games", "by_splitting", "at_least", "by_proof"]
+array kind_number[6] = [BAND, MISS, PLAYED, SPLITTING, AT_LEAST, NEVER]
+array entry_text[keys + 6]
+array entry_kind[keys + 6]
 do for [k = 1:keys] { entry_text[k] = key_text[k] }
 entries = keys
-do for [i = 1:4] {
+do for [i = 1:6] {
     if (exists(kind_name[i])) {
         entries = entries + 1
         entry_text[entries] = value(kind_name[i])
@@ -89,6 +90,22 @@ do for [i = 1:|about|] {
 }
 do for [i = 1:|notes|] {
     set label notes[i] at screen X(edge), Y(notes_top + 10.5 * i - 6) textcolor rgb soft_ink
+}
+do for [k = 1:entries] {
+    set label entry_text[k] at screen X(key_x[k] + 25), Y(key_y[k]) textcolor rgb ink
+}
+do for [k = keys + 1:entries] {
+    kind = entry_kind[k]
+    if (kind >= NEVER) {
+        set object rectangle from screen X(key_x[k]), Y(key_y[k] - 5) \
+            to screen X(key_x[k] + 20), Y(key_y[k] + 5) fillstyle solid noborder \
+            fillcolor rgb (kind == BAND ? band_fill : kind == MISS ? miss_fill : never_fill)
+    }
+    if (kind <= NEVER) {
+        set label "" at screen X(key_x[k] + 10), Y(key_y[k]) front point linecolor rgb ink \
+            pointtype (kind == AT_LEAST ? 8 : kind == SPLITTING ? 6 : 7) \
+            pointsize marker_scale * (kind == AT_LEAST ? 1.3 : kind == SPLITTING ? 1.1 : 0.85)
+    }
 }
 
 set key noautotitle

@@ -19,7 +19,8 @@ array markers[6] = [7, 5, 13, 11, 6, 4]
 if (!exists("lifetimes")) { lifetimes = 0 }
 if (lifetimes) { markers[5] = 15; markers[6] = 7 }
 never_fill = 0xe9e4f2
-band_fill = 0xdcefdc
+band_fill = 0xd3ecd3
+miss_fill = 0xfadfd7
 faint = 0xd0000000    # added to a colour, as its transparency
 set dashtype 11 (6, 2)
 set dashtype 12 (6, 2, 1.5, 2)
@@ -35,6 +36,7 @@ text_width(text, size) = (strlen(text) > 12 ? 0.54 : 0.6) * size * strlen(text)
 
 # The kinds of figure, as the data number them.
 AT_MOST = -1; PLAYED = 0; AT_LEAST = 1; SPLITTING = 2; NEVER = 3
+BAND = 4; MISS = 5    # in the key only
 only(wanted, v) = wanted ? v : NaN
 
 # Where a value stands on an axis of lifetimes, which is compressed above its knee.

@@ -186,7 +186,8 @@ static void add_factor(Results *results, Factor factor)
         if (!factor.level[factor.of[i]].tick)
             name_level(&factor.level[factor.of[i]], &factor, results, &results->row[i]);
     place_levels(&factor, results);
-    if (factor.count > 1 || strcmp(factor.name, "strategy") == 0)
+    if (factor.count > 1 || strcmp(factor.name, "strategy") == 0 ||
+        (factor.rule >= 0 && factor.count > 0 && results->each >> factor.rule & 1))
         results->factor[results->factor_count++] = factor;
     else
         factor_free(&factor);

@@ -41,6 +41,12 @@ static inline const char *results_strategy(const Results *results, const Summary
     return index_key(&results->strategies, row->key.strategy);
 }
 
+/* Whether `tune` could not bring the row on target. */
+static inline bool results_is_missed(const Summary *row)
+{
+    return csv_same_name(row->target.on_target, "no");
+}
+
 static inline const Factor *factors_strategy(const Results *results)
 {
     return &results->factor[results->factor_count - 1];

@@ -51,6 +51,8 @@ static bool read_condition(const Results *results, Condition *condition, Error *
     if (results->suite && condition->on != ON_STRATEGY && condition->on != ON_SEED)
         return FAIL(error, "a suite's rows are chosen by strategy or seed, not by '%.40s'",
                     condition->name);
+    if (results->levels.count && condition->on != ON_SIZE && condition->on != RULE_SYMBOLS)
+        return FAIL(error, "boards are chosen by size or symbols, not by '%.40s'", condition->name);
     if (!known)
         return FAIL(error,
                     "'%.40s' is none of size, rules, strategy, seed, a rule of %s or a "
@@ -169,7 +171,7 @@ static bool keep_matching(Results *results, const Condition *condition, Error *e
 {
     Text value = {0};
     Index seen = {0};
-    size_t rows = 0, pairs = 0, entries = 0;
+    size_t rows = 0, pairs = 0, entries = 0, boards = 0;
     for (size_t i = 0; i < results->count; i++) {
         Summary *row = &results->row[i];
         add_of_row(&value, condition, results, row);
@@ -193,10 +195,22 @@ static bool keep_matching(Results *results, const Condition *condition, Error *e
         if (passes(condition, &value, &seen))
             results->entry[entries++] = *entry;
     }
+    for (size_t i = 0; i < results->levels.count; i++) {
+        LevelRow *board = &results->levels.row[i];
+        if (condition->on == ON_SIZE)
+            text_printf(&value, "%.0fx%.0f", board->width, board->height);
+        else
+            text_add_real(&value, board->symbols);
+        if (passes(condition, &value, &seen))
+            results->levels.row[boards++] = *board;
+        else
+            free(board->cells);
+    }
+    results->levels.count = boards;
     results->entry_count = entries;
     results->count = rows;
     results->pair_count = pairs;
-    bool left = rows + pairs + entries > 0;
+    bool left = rows + pairs + entries + boards > 0;
     if (!left)
         error_format(error, "no row is left; the rows have %s", condition->name);
     for (size_t i = 0; !left && i < seen.count; i++)

@@ -57,3 +57,12 @@ double labels_value(const Game *game, const char *label, const char *key)
     text_free(&rest);
     return isnan(value) ? default_value(game, label, key) : value;
 }
+
+const char *labels_find(const char *list, const char *name)
+{
+    size_t size = strlen(name);
+    for (const char *at = list; *at; at += strcspn(at, " ,;"), at += strspn(at, " ,;"))
+        if (strncmp(at, name, size) == 0 && strchr("= ,;", at[size]))
+            return at + size + (at[size] == '=');
+    return NULL;
+}

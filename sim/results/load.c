@@ -5,15 +5,15 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "engine/lines/rules.h"
 #include "engine/memory.h"
 #include "sim/base/input.h"
 #include "sim/base/output.h"
 #include "sim/base/unicode.h"
+#include "sim/external/boards/board.h"
+#include "sim/results/labels.h"
 #include "sim/results/run_json.h"
 #include "sim/results/variants.h"
-#include "sim/run/interned.h"
-#include "sim/run/rule_text.h"
+#include "sim/run/old_spawn.h"
 
 /* The file beside `path`, or NULL. Those of NAME.summary.csv are named after NAME. */
 static char *find_beside(const char *path, const char *suffix)
@@ -89,6 +89,11 @@ bool results_load(Results *results, const char *path, Error *error)
             read_suite_costs(results, path);
         return csv_close(&csv, error);
     }
+    if (level_rows_recognise(&csv)) {
+        results->game = boards_default_game();
+        level_rows_read(&results->levels, &csv);
+        return csv_close(&csv, error);
+    }
     bool comparison = pairs_recognise(&csv);
     (comparison ? pairs_read : summary_read)(results, &csv);
     if (!csv_close(&csv, error))
@@ -108,29 +113,28 @@ bool results_load(Results *results, const char *path, Error *error)
     return true;
 }
 
-/* Where a formula for --spawn gave less than 1, release 1.1 placed one symbol. The formula is
- * rewritten at all sizes if it must be at one, so that its rows stay one curve. */
-static void upgrade_spawns(Results *results)
+/* A formula of release 1.1 that is rewritten at one size is rewritten at all of them, so that its
+ * rows stay one curve. */
+static void upgrade_formulas(Results *results)
 {
-    Index formulas = {0};
-    int *code = memory_new(results->count, sizeof *code);
-    for (int pass = 0; pass < 2 && results->game == &lines_game; pass++)
+    Index seen = {0};
+    const RuleFormulas **upgraded = memory_new(results->count, sizeof(const RuleFormulas *));
+    for (int pass = 0; pass < 2; pass++)
         for (Summary *row = results->row; row < results->row + results->count; row++) {
-            Rules *rules = &row->key.rules;
-            if (!row->key.released || !key_has_size(rules))
+            Rules rules = row->key.rules;
+            if (!row->key.released || !rules.formulas || !key_has_size(&rules))
                 continue;
-            const char *old = key_formula(rules, LINES_SPAWN);
-            int *own = &code[index_add(&formulas, old, strlen(old))];
-            char *text = pass == 0 && !*own ? lines_upgrade_spawn(rules) : NULL;
+            const char *text = rules.formulas->text;
+            const RuleFormulas **own = &upgraded[index_add(&seen, text, strlen(text))];
             Error too_long;
-            if (text && !intern_formula(rules->game, LINES_SPAWN, text, own, &too_long))
-                *own = 0;
             if (pass == 1 && *own)
-                rules_set(rules, LINES_SPAWN, *own);
-            free(text);
+                row->key.rules.formulas = *own;
+            else if (pass == 0 && !*own && rules_upgrade_spawn(&rules, &too_long) &&
+                     rules.formulas != row->key.rules.formulas)
+                *own = rules.formulas;
         }
-    free(code);
-    index_free(&formulas);
+    free((void *)upgraded);
+    index_free(&seen);
 }
 
 static bool same_figure(double a, double b)
@@ -172,18 +176,39 @@ static bool drop_repeats(Results *results, Error *error)
     return ok;
 }
 
+/* Equal texts of rows are equal pointers. */
+static void find_target(Results *results)
+{
+    const TargetRow *first = &results->row->target;
+    for (const Summary *row = results->row; row < results->row + results->count; row++) {
+        const TargetRow *own = &row->target;
+        if (own->metric != first->metric || own->statistic != first->statistic ||
+            own->each != first->each || own->low != first->low || own->high != first->high)
+            return;
+    }
+    results->target = *first;
+    for (int rule = 0; *first->each && results->game->params[rule].name; rule++) {
+        const char *name = rule_flag(results->game, rule);
+        results->each |= (uint32_t)(rule != RULE_HEIGHT && labels_find(first->each, name)) << rule;
+        for (size_t i = 0; i < results->count; i++)
+            results->levers |= (uint32_t)(labels_find(results->row[i].target.levers, name) != NULL)
+                               << rule;
+    }
+}
+
 bool results_analyse(Results *results, Error *error)
 {
     results->rules = rules_from_preset(results->game, results->game->presets);
     if (results->count == 0)
         return true;
-    upgrade_spawns(results);
+    upgrade_formulas(results);
     for (Summary *row = results->row; row < results->row + results->count; row++) {
         if (row == results->row || rules_have_stages(&row->key.rules))
             results->rules = row->key.rules;
         results->released |= row->key.released;
         row->key.released = 0;
     }
+    find_target(results);
     variants_find(results);
     if (!drop_repeats(results, error))
         return false;
@@ -201,6 +226,7 @@ void results_free(Results *results)
     free((void *)results->row_of_key);
     free(results->pair);
     free(results->entry);
+    level_rows_free(&results->levels);
     strings_free(&results->strings);
     free(results->command);
     free(results->version);

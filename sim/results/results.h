@@ -3,6 +3,8 @@
 
 #include "sim/base/csv.h"
 #include "sim/base/index.h"
+#include "sim/results/level_rows.h"
+#include "sim/results/target_row.h"
 #include "sim/study/suite.h"
 
 /* One value of a factor. */
@@ -43,11 +45,15 @@ typedef struct Results {
     SuiteEntry *entry;
     size_t entry_count, entry_room;
 
+    LevelRows levels; /* of `levels`, whose file has nothing else */
+
     /* results_analyse sets these. The masks are of rules, over all rows. */
     Rules rules;   /* for questions about the game: a row's, one with stages if there is any */
     bool released; /* some row is from release 1.1 or an earlier one */
     size_t variant_count;
     uint32_t swept, derived, varying;
+    TargetRow target;      /* what `tune` aimed at; `metric` is NULL unless all rows share it */
+    uint32_t each, levers; /* what `tune --each` went through, and what it searched */
     Factor factor[MAX_FACTORS]; /* the last is the strategy, even if there is only one */
     size_t factor_count;
 
@@ -61,3 +67,9 @@ typedef struct Results {
  * fails when no row of a file beside the summary matched it. */
 void results_check_room(Csv *csv, size_t count);
 void results_check_same_run(Csv *csv, bool matched);
+
+/* The measure that tells strong players from weak ones. */
+static inline Measure results_skill(const Results *results)
+{
+    return rules_have_stages(&results->rules) ? MEASURE_STAGES : results->game->skill;
+}

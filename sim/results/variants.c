@@ -51,6 +51,8 @@ typedef struct {
  * file does not give. The winners of `tune` are too few to show that. */
 static uint32_t swept_in(const Results *results, const VariantRules *variant)
 {
+    if (results->each)
+        return results->each;
     uint32_t free = results->ranked ? UINT32_MAX : variant->varies_at_one_size | bit_of(RULE_WIDTH);
     uint32_t swept = variant->varies & (results->flags_swept | (variant->set_by_user & free));
     for (int rule = RULE_SYMBOLS; variant->first->game->params[rule].name; rule++)
@@ -97,7 +99,7 @@ static void divide(Results *results, Distinguish *distinguish)
         struct {
             const void *preset, *formulas;
             int marks[MAX_RULES];
-        } identity = {row->key.rules.preset, row->key.rules.formulas, {0}};
+        } identity = {row->key.rules.preset, results->each ? NULL : row->key.rules.formulas, {0}};
         if (distinguish)
             distinguish(row, identity.marks);
         row->key.variant = index_add(&seen, &identity, sizeof identity);

@@ -13,7 +13,7 @@ class Choice(ChartTest):
             chart = charts["turns-by-size"]
             steps = {name: [] for name in chart["strip_name"]}
             for strip, at, value in zip(*map(chart.get, ("step_strip", "step_at", "step_value"))):
-                steps[chart["strip_name"][int(strip) - 1]].append((at, value))
+                steps[chart["strip_name"][int(strip) - 1]].append((at, int(value)))
             self.assertEqual(steps["line"], [(5, 3), (6.5, 4), (8.5, 5)])
             self.assertEqual(steps["spawn"], [(5, 1), (5.5, 2), (8.5, 3)])
             self.assertEqual(set(steps), {"symbols", "line", "spawn"})
@@ -28,7 +28,7 @@ class Choice(ChartTest):
             self.assertEqual(
                 [(round(x), *rest) for x, *rest in series[strategy]],
                 [(int(row["width"]), float(row["turns_mean"]), float(row["turns_ci_low"]),
-                  float(row["turns_ci_high"]), row["censored"] != "0") for row in own])
+                  float(row["turns_ci_high"] or row["turns_mean"]), row["censored"] != "0") for row in own])
         self.assertEqual([point[4] for point in series["random"]], [1, 0, 0])
         self.assertEqual([point[1] for point in series["floor (no game is shorter)"]], [15, 26, 33])
         self.assertIn("at least", chart["at_least"])
@@ -111,7 +111,7 @@ class Choice(ChartTest):
         charts = self.scripts()
         self.assertEqual(set(charts), {"differences", "ratios", "turns-intervals",
                                        "survival-curves", "strength-by-cost"})
-        self.assertEqual(charts["differences"]["row_remark"], ["greedy wins"])
+        self.assertEqual(charts["differences"]["row_remark"], ["greedy lasts longer"])
         self.assertEqual(charts["differences"].blocks[0][0][1:4],
                          tuple(float(pair[name]) for name in ("difference", "ci_low", "ci_high")))
         self.assertIn("strength-by-cost", self.scripts("s.summary.csv"))
@@ -123,6 +123,15 @@ class Choice(ChartTest):
         pair, = self.read_rows("s.csv")
         _, value, _, _, bound, _ = self.scripts()["ratios"].blocks[0][0]
         self.assertEqual((value, bound), (float(pair["ratio_ci_high"]), -1))
+
+    def test_a_comparison_that_the_cap_leaves_open_names_the_cap_and_has_no_empty_chart(self):
+        self.tilesim("compare --strategy bfs,bfs:noise=0.01 --games 20 --max-turns 70 -o s.csv")
+        charts = self.scripts()
+        self.assertEqual(set(charts), {"turns-intervals", "survival-curves", "strength-by-cost"})
+        self.assertEqual([row[4] for row in charts["turns-intervals"].blocks[0]], [1, 1])
+        (self.dir / "s.summary.csv").unlink()
+        for chart in *charts.values(), self.scripts()["differences"]:
+            self.assertIn("capped at 70 turns", " ".join(chart["about"]))
 
     def test_a_comparison_of_rules(self):
         self.tilesim("compare --by preview --preview none,cells --size 9,10 --strategy greedy "

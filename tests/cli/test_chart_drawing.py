@@ -8,7 +8,7 @@ import unittest
 import xml.etree.ElementTree as Xml
 from unittest import mock
 
-from charts import ChartTest
+from charts import ChartTest, balanced_csv, campaign_csv
 
 AWKWARD = "=a\"1\"'07', `touch hit`$1 @x<i>&lt;%s_^{\\1#2é\\"
 
@@ -47,8 +47,18 @@ class Drawing(ChartTest):
             for path in self.draw():
                 self.assertNotRegex(" ".join(self.words(path)), r"(?i)\b(nan|inf)\b", flags)
 
+    def test_a_balanced_game_and_a_campaign(self):
+        for text, words in ((balanced_csv(), {"off target", "target: 135 to 165 moves", "45"}),
+                            (campaign_csv(), {"even slope", "band: 10% to 90% cleared", "3×2"})):
+            (self.dir / "s.csv").write_text(text)
+            self.assertLessEqual(words, set(self.words(self.draw()[0])))
+
     def test_forfeited_rows(self):
         self.tilesim("sweep --size 8,9 --games 2 -o s.csv --strategy quitter --bot quitter=true")
+        self.assertIn("with forfeits", " ".join(self.words(self.draw()[0])))
+        (self.dir / "s.csv").write_text(
+            "game,rules,width,height,symbols,strategy,max_turns,games,censored,forfeits,"
+            "turns_mean\nlines,standard,9,9,7,quitter,100,2,0,2,\n")
         self.assertIn("all forfeited", self.words(self.draw()[0]))
 
     def test_names_and_paths_stay_text(self):

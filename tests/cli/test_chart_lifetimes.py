@@ -58,11 +58,19 @@ class Lifetimes(ChartTest):
         self.tilesim("compare --strategy random --by size --size 6,3 --games 30 --max-turns 200 "
                      "--lifetime-budget 20k -o s.csv")
         chart = self.scripts()["differences"]
-        self.assertEqual(chart["row_remark"], ["size 3 wins (endless)"])
+        self.assertEqual(chart["row_remark"], ["size 3 lasts longer (endless)"])
         self.assertTrue(math.isnan(chart.blocks[0][0][1]))
         self.assertNotIn("never", chart["x_text"])
         self.findings()
         self.assertNotRegex(self.page, "(∞|>0) or (less|more)")
+
+    def test_a_rough_difference_has_three_digits(self):
+        (self.dir / "s.csv").write_text(
+            "game,rules,strategy_a,strategy_b,statistic,verdict,difference,ci_low,ci_high\n"
+            "lines,standard,x,y,lifetime,a,455009772,123456789,876543219\n")
+        self.findings()
+        self.assertEqual(self.column("difference") + self.column("difference", after=1),
+                         ["455,000,000", "123,000,000 to 877,000,000"])
 
     def test_a_spreadsheet_may_respell_them(self):
         clean = self.scripts()["lifetime-by-size"].blocks

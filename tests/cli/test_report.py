@@ -71,11 +71,18 @@ class Findings(ChartTest):
         self.assertIn("<summary>and 12 more</summary>", self.page)
         self.assertRegex(found["endless"][1], "16×16; and 8 more\n17×17; .* 24×24")
 
+    def test_the_largest_lead_comes_first_whether_or_not_games_were_capped(self):
+        found = self.findings(*(row(size, "weak", 30 + size) for size in range(5, 25)),
+                              *(row(size, "strong", 900, 50) for size in range(5, 15)),
+                              *(row(size, "strong", 200) for size in range(15, 25)))
+        leads = [float(line.split(" times")[0].split()[-1]) for line in found["skill"][1:]]
+        self.assertEqual((len(leads), leads), (20, sorted(leads, reverse=True)))
+
     def test_a_comparison_is_left_to_its_verdicts(self):
         self.tilesim("compare --size 7 --strategy greedy,bfs --games 30 --max-turns 500 -o s.csv")
         pair, = self.read_rows("s.csv")
         self.assertNotIn("skill", self.findings())
-        self.assertIn({"b": "bfs wins", "undecided": "undecided"}[pair["verdict"]], self.page)
+        self.assertIn({"b": "bfs lasts longer", "undecided": "undecided"}[pair["verdict"]], self.page)
         self.assertNotIn("not the aim", self.page)
 
     def test_nobody_wins_by_what_is_not_the_aim(self):

@@ -44,7 +44,7 @@ static void draw(const Results *results, ChartOptions options)
     if (strchr(text.bytes, '`'))
         abort();
     text_clear(&text);
-    page_write(&text, results, "fuzz", NULL, (Pictures){0});
+    page_write(&text, results, "fuzz", &options, (Pictures){0});
     if (strstr(strstr(text.bytes, "<script") + 1, "<script"))
         abort();
     charts_free(&charts);
@@ -58,9 +58,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Csv csv;
     open_next(&csv, &input);
     bool suite = suite_csv_recognise(&csv), pairs = pairs_recognise(&csv);
-    (suite ? suite_csv_read : pairs ? pairs_read : summary_read)(&results, &csv);
+    bool levels = !suite && level_rows_recognise(&csv);
+    if (levels) {
+        results.game = registry_game("klickety");
+        level_rows_read(&results.levels, &csv);
+    } else {
+        (suite ? suite_csv_read : pairs ? pairs_read : summary_read)(&results, &csv);
+    }
     bool ok = close_checked(&csv);
-    for (int i = 0; ok && !suite && !pairs && i < 2; i++) {
+    for (int i = 0; ok && results.count && i < 2; i++) {
         open_next(&csv, &input);
         (i == 0 ? survival_read : explain_csv_read)(&results, &csv);
         close_checked(&csv);
@@ -73,9 +79,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     ChartOptions options = {.phone = size % 2, .brief = size / 2 % 2};
     ChartOptions steered = {UINT32_C(1) << size % METRICS, size % 3 ? "size" : "strategy",
                             .width = 900, .height = 300};
-    if (ok && charts_check(&results, &steered, &error))
+    if (ok && charts_settle(&results, &steered, &error))
         draw(&results, steered);
-    if (ok)
+    if (ok && charts_settle(&results, &options, &error))
         draw(&results, options);
     results_free(&results);
     return 0;

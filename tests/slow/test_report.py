@@ -63,9 +63,25 @@ class Page(ChartTest):
         self.assertEqual(self.page.run(WIDTHS), [288] * len(wide))
         self.assertTrue(self.page.run(FITS.format(360)))
 
-    def test_on_a_phone_the_names_of_rows_stay_in_view(self):
-        self.sweep("--rules standard,freemove --size 9,10 --strategy random,greedy")
+    def test_on_a_phone_rows_sort_by_their_whole_name(self):
+        self.sweep("--size 9,10 --symbols 6,7 --strategy greedy,random")
         self.open(width=360)
+        names = "[...document.querySelectorAll('td [data-name]')].map(cell => cell.dataset.name)"
+        in_order = self.page.run(names)
+        self.page.click(f"th:nth-child({self.place('mean turns')}) button")
+        self.assertNotEqual(self.page.run(names), in_order)
+        for expected in in_order, in_order[::-1]:
+            self.page.click("th button")
+            self.assertEqual(self.page.run(names), expected)
+
+    def test_a_wide_table_fits_until_all_columns_are_asked_for(self):
+        self.sweep("--rules standard,freemove --size 9,10 --strategy random,greedy --explain "
+                   "--lifetimes --lifetime-budget 20k")
+        for width in 1000, 360:
+            self.open(width=width)
+            self.assertTrue(self.page.run(
+                "(box => box.scrollWidth <= box.clientWidth)(document.querySelector('.scroll'))"))
+        self.page.click(".hint input")
         name, left, right, scrolled = self.page.run("""(box => {
             box.scrollLeft = box.scrollWidth;
             const name = box.querySelector('td [data-name]'), at = name.getBoundingClientRect();
@@ -87,10 +103,24 @@ class Page(ChartTest):
         self.page.click("#endless summary")
         self.assertIn("18×18", self.page.run(shown))
 
+    def test_a_dark_heat_map_keeps_its_scale(self):
+        self.sweep("--size 8,9 --symbols 6,7 --strategy random")
+        self.open()
+        self.page.media(dark=True)
+        self.page.open(self.dir / "r.html")
+        self.assertEqual(self.page.run("[...document.images].map(image => "
+                                       "getComputedStyle(image).filter === 'none')"),
+                         [False, False, True, False])
+        self.page.go(self.page.run("document.querySelector('.heat img').src"))
+        self.assertEqual(self.page.run(
+            "[document.querySelector('rect'), [...document.querySelectorAll('text')].find("
+            "text => text.textContent.includes('Survival'))].map(e => getComputedStyle(e).fill)"),
+            ["rgb(20, 20, 20)", "rgb(228, 230, 233)"])
+
     def test_a_comparison_has_its_verdicts(self):
         self.tilesim("compare --strategy random,greedy --games 50 -o s.csv")
         self.open()
-        self.assertIn("greedy wins", self.page.run("document.querySelector('#pairs').textContent"))
+        self.assertIn("greedy lasts longer", self.page.run("document.querySelector('#pairs').textContent"))
 
     def test_names_stay_text(self):
         rows = self.sweep("--size 8,9 --strategy random")

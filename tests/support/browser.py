@@ -110,7 +110,7 @@ class Browser:
             raise RuntimeError(f"{method}: {answer['error']}")
         return answer["result"]
 
-    def _go(self, url):
+    def go(self, url):
         self._loaded = False
         failure = self.call("Page.navigate", url=url).get("errorText")
         if failure:
@@ -120,9 +120,9 @@ class Browser:
 
     def open(self, path, fragment=""):
         """Loads a file afresh, and waits until it has loaded."""
-        self._go("about:blank")
+        self.go("about:blank")
         self.errors, self.requests = [], []
-        self._go(Path(path).resolve().as_uri() + fragment)
+        self.go(Path(path).resolve().as_uri() + fragment)
 
     def run(self, script):
         """The value of JavaScript, awaited if it is a promise. It must be fit for JSON."""

@@ -18,6 +18,36 @@ def text_of(markup):
     return html.unescape(re.sub("<.*?>", "", markup))
 
 
+def balanced_csv(symbols=(None,)):
+    """What `tune --each` might write for the sizes 5 to 9, of which 7 failed."""
+    figures = "".join(f",{name},{name}_ci_low,{name}_ci_high,{name}_is"
+                      for name in ("after", "stronger_after", "before", "stronger_before"))
+    text = ("game,rules,width,height,symbols,line,spawn,spawn_extra,strategy,seed,max_turns,games,"
+            "censored,turns_mean,on_target,stronger,target_metric,target_statistic,target_low,"
+            f"target_high,each,levers,limit,before_rules{figures}\n")
+    for size in range(5, 10):
+        for count in symbols:
+            each, own = ('"size,symbols"', "") if count else ("size", "symbols={} ")
+            hit, mean = ("no", 300) if size == 7 else ("yes", 140 + size)
+            text += (f"lines,freemove,{size},{size},{count or size - 1},4,2,{5 * size},weak,1,9000,"
+                     f"50,0,{mean - 20},{hit},strong,moves,mean,135,165,{each},"
+                     f"{own.format(size - 1)}line=4 spawn-extra={5 * size},"
+                     f"{'too <long>' * (size == 7)},{own.format(7)}line=3 spawn-extra=0,"
+                     f"{mean},{mean - 5},{mean + 5},estimate,500,450,550,estimate,"
+                     "50,45,55,estimate,3000,2900,,lower bound\n")
+    return text
+
+
+def campaign_csv():
+    return ("game,rules,width,height,symbols,board,games,casual_cleared,casual_cleared_ci_low,"
+            "casual_cleared_ci_high,judge,band_figure,band_low,band_high,level,goal,board_id\n"
+            + "".join(f'klickety,samegame,{shape},b,50,{figure},casual,cleared,0.1,0.9,{rest}"\n'
+                      for shape, figure, rest in (
+                          ("2,2,2", "0.8,0.7,0.9", '1,0.9,"2x2:1,2,1,2'),
+                          ("2,2,2", "0.85,0.8,0.9", '2,0.5,"2x2:1,1,2,2'),
+                          ("3,2,3", "0.1,0.05,0.2", '3,0.1,"3x2:1,2,2,1,3,3'))))
+
+
 class Chart(dict):
     """The script's settings by name, and in `blocks` the rows of its data."""
 
@@ -49,9 +79,9 @@ class ChartTest(CliTest):
         self.notes = self.without_gnuplot(f"chart {name} -o scripts", status=1).stderr
         return {path.stem: Chart(path) for path in (self.dir / "scripts").glob("*.gp")}
 
-    def findings(self):
+    def findings(self, flags=""):
         """The sentence and the lines of each finding in s.csv's report, which is `self.page`."""
-        self.notes = self.without_gnuplot("report s.csv -o r.html", status=0).stderr
+        self.notes = self.without_gnuplot(f"report s.csv -o r.html {flags}", status=0).stderr
         self.page = (self.dir / "r.html").read_text()
         articles = re.findall('<article id="(.*?)">(.*?)</article', self.page, re.S)
         return {name: list(map(text_of, re.findall("<(?:p|li)>(.*?)</(?:p|li)>", body, re.S)))

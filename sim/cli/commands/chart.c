@@ -175,12 +175,14 @@ static const Flag flags[] = {
 const Command chart_command = {
     .name = "chart",
     .operands = "FILE.csv",
-    .summary = "draw the charts that suit a sweep or a comparison, with gnuplot",
+    .summary = "draw the charts that suit a run, with gnuplot",
     .about =
-        "Draws the charts that suit the CSV of sweep, compare, tune or suite, and prints their\n"
-        "paths. It also uses the survival, explain and run files that lie beside FILE.csv.",
+        "Draws the charts that suit the CSV of sweep, compare, tune, levels or suite, and prints\n"
+        "their paths. It also uses the survival, explain and run files that lie beside FILE.csv.\n"
+        "A script NAME.gp that you have edited stays as it is; its new chart is then NAME.new.",
     .examples = "tilesim chart sweep.csv -o charts\n"
                 "tilesim chart sweep.csv -o figures --format pdf\n"
+                "tilesim chart sweep.csv --band moves=135..165\n"
                 "tilesim chart sweep.csv --metric score --only strategy=bfs --title 'My game'",
     FLAG_TABLES(flags, chart_flags),
     .run = run,

@@ -12,10 +12,10 @@
 static bool write_page(Text *html, const Results *results, ChartOptions options, const char *path,
                        Error *error)
 {
-    const char *title = options.title;
-    options.title = NULL;
-    options.brief = true;
-    Charts wide = {results, .options = options}, narrow = wide;
+    Charts wide = {results, .options = options};
+    wide.options.title = NULL;
+    wide.options.brief = true;
+    Charts narrow = wide;
     narrow.options.phone = true;
     narrow.options.width = narrow.options.height = 0;
     charts_pick(&wide);
@@ -27,7 +27,7 @@ static bool write_page(Text *html, const Results *results, ChartOptions options,
     if (drawn == GNUPLOT_MISSING)
         command_note("gnuplot was not found, so the report has no charts; " GNUPLOT_ADVICE);
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    page_write(html, results, strcmp(path, "-") == 0 ? "standard input" : name, title,
+    page_write(html, results, strcmp(path, "-") == 0 ? "standard input" : name, &options,
                (Pictures){drawn == GNUPLOT_DONE ? &wide : NULL, svg, svg + wide.count});
     for (size_t i = 0; i < wide.count + narrow.count; i++)
         text_free(&svg[i]);
@@ -79,10 +79,14 @@ const Command report_command = {
     .operands = "FILE.csv",
     .summary = "put findings, charts and a sortable table on one HTML page",
     .about =
-        "Makes one self-contained page from the CSV of sweep, compare, tune or suite: the few\n"
-        "charts that answer the run; which games never end, which are hopeless, where skill pays,\n"
-        "where one step is a cliff; then a sortable table, and the command of the run.",
-    .examples = "tilesim report sweep.csv -o sweep.html",
+        "Makes one self-contained page from the CSV of sweep, compare, tune, levels or suite: the\n"
+        "few charts that answer the run, and a sortable table. Of a sweep it says which games "
+        "never\n"
+        "end, which are hopeless, where skill pays and where one step is a cliff. Of tune --each "
+        "it\n"
+        "shows each size's rules, before and after; of levels, each board.",
+    .examples = "tilesim report sweep.csv -o sweep.html\n"
+                "tilesim report sweep.csv --band moves=135..165",
     FLAG_TABLES(flags, chart_flags),
     .run = run,
 };

@@ -37,7 +37,7 @@ static void add_held(Text *text, const Results *results)
         held |= results->row[i].held;
     for (int rule = 0; rules->game->params[rule].name; rule++) {
         bool basic = rule == RULE_WIDTH || rules->game->params[rule].prominent;
-        if (!(results->varying >> rule & 1) && (basic || held >> rule & 1) &&
+        if (!((results->varying | results->levers) >> rule & 1) && (basic || held >> rule & 1) &&
             share_formula(results, rule)) {
             text_add(text, ", ");
             factors_add_rule(text, rules, rule);
@@ -61,7 +61,8 @@ static void add_derived(Text *text, const Results *results)
             by_hand |= (uint32_t)(variants_own_value(rules, rule) != rules->value[rule]) << rule;
         }
     bool by_size = results->swept >> RULE_WIDTH & 1;
-    unexplained &= (by_size ? results->derived : results->varying) & ~results->swept;
+    unexplained &=
+        (by_size ? results->derived : results->varying) & ~results->swept & ~results->levers;
     size_t count = (size_t)__builtin_popcount(unexplained), listed = 0;
     text_add(text, count ? "; " : "");
     for (int rule = 0; params[rule].name; rule++)
@@ -123,17 +124,68 @@ static void add_boards(Text *text, const Results *results)
         text_printf(text, " on %.0f given board%s", most, most == 1 ? "" : "s");
 }
 
-static void add_games(Text *text, const Results *results)
+/* Adds "20" or "20 to 50". */
+static void add_span(Text *text, double least, double most)
 {
-    double least = INFINITY, most = 0;
-    for (size_t i = 0; i < results->count; i++)
-        least = fmin(least, results->row[i].games), most = fmax(most, results->row[i].games);
     words_add_number(text, least);
     if (most > least) {
         text_add(text, " to ");
         words_add_number(text, most);
     }
-    text_printf(text, " game%s%s", most == 1 ? "" : "s", results->count > 1 ? " each" : "");
+}
+
+static void add_games(Text *text, const Results *results)
+{
+    double least = INFINITY, most = 0;
+    for (size_t i = 0; i < results->count + results->levels.count; i++) {
+        double games = results->count ? results->row[i].games : results->levels.row[i].games;
+        least = fmin(least, games), most = fmax(most, games);
+    }
+    add_span(text, least, most);
+    text_printf(text, " game%s%s", most == 1 ? "" : "s",
+                results->count + results->levels.count > 1 ? " each" : "");
+}
+
+/* Only where games reached it. */
+static void add_cap(Text *text, const Results *results)
+{
+    double least = INFINITY, most = 0;
+    for (size_t i = 0; i < (results->count ? results->count : results->pair_count); i++) {
+        double cap = results->count ? results->row[i].key.max_turns : results->pair[i].max_turns;
+        if (results->count ? results->row[i].censored > 0
+                           : !csv_same_name(results->pair[i].statistic, "mean"))
+            least = fmin(least, cap), most = fmax(most, cap);
+    }
+    if (most > 0) {
+        text_add(text, ", capped at ");
+        add_span(text, least, most);
+        text_add(text, " turns");
+    }
+}
+
+/* The game goes by its presets, since one game has many names. */
+static void add_presets(Text *text, const Results *results)
+{
+    Index names = {0};
+    bool built_in = true;
+    for (size_t i = 0; i < results->count + results->pair_count + (results->levels.count > 0);
+         i++) {
+        const char *name = i < results->count    ? results->row[i].key.rules.preset->name
+                           : results->pair_count ? results->pair[i - results->count].preset
+                                                 : results->levels.rules;
+        if (*name)
+            index_add(&names, name, strlen(name));
+        built_in &= !*name || game_preset(results->game, name);
+    }
+    if (names.count == 0 || names.count > MOST_PRESETS)
+        text_add(text, "Several sets of rules");
+    else
+        text_add(text, !built_in ? "Rules " : names.count > 1 ? "Presets " : "Preset ");
+    for (size_t i = 0; names.count <= MOST_PRESETS && i < names.count; i++) {
+        text_add(text, joint(i, names.count));
+        words_add_clipped(text, index_key(&names, i), LONGEST_NAME);
+    }
+    index_free(&names);
 }
 
 static void add_seeds(Text *text, const Results *results)
@@ -196,13 +248,15 @@ void caption_add(Text *text, const Results *results)
         add_suite(text, results);
         return;
     }
-    words_add_capital(text, results->game->name);
+    add_presets(text, results);
+    if (results->levels.count) {
+        text_printf(text, ", %zu board%s, played by ", results->levels.count,
+                    results->levels.count > 1 ? "s" : "");
+        words_add_clipped(text, results->levels.judge, LONGEST_NAME);
+        text_add(text, ". ");
+        add_games(text, results);
+    }
     if (results->count) {
-        const Preset *preset = results->row->key.rules.preset;
-        if (results->factor->rule != FACTOR_VARIANT) {
-            text_add(text, game_preset(results->game, preset->name) ? ", preset " : ", rules ");
-            words_add_clipped(text, preset->name, LONGEST_NAME);
-        }
         add_held(text, results);
         if (factors_strategy(results)->count == 1) {
             text_add(text, ", played by ");
@@ -215,6 +269,12 @@ void caption_add(Text *text, const Results *results)
         add_games(text, results);
         add_boards(text, results);
     }
+    for (size_t i = 0; i < results->count; i++)
+        if (results->row[i].forfeits > 0) {
+            text_add(text, ", with forfeits");
+            break;
+        }
+    add_cap(text, results);
     add_seeds(text, results);
     text_add(text, ".");
 }

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t metrics; /* a bit for each Metric */
     const char *x;    /* the name of a factor, or of a strategy's parameter */
     const char *title;
+    Band band;
     int width, height; /* in pixels */
     bool brief;        /* only the few main charts */
     bool phone;        /* laid out for a narrow screen */

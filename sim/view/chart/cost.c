@@ -42,7 +42,7 @@ void cost_add(Charts *charts)
     const Results *results = charts->results;
     const Factor *series = factors_strategy(results);
     Metric metric =
-        metric_best_of(results, results->pair_count ? results->compared : results->game->skill);
+        metric_best_of(results, results->pair_count ? results->compared : results_skill(results));
     Facets facets = facets_start(results, has_cost, metric);
     facets_thin(&facets, series, MOST_SERIES);
     facets_split(&facets, factor_bit(results, series), MOST_PANELS);
@@ -57,6 +57,7 @@ void cost_add(Charts *charts)
             cost_point(&plot, item->row->ns_per_move / 1000, metric_figure(item->row, metric),
                        metric_kind(item->row, metric));
         }
+        plot_band(plot.chart, &plot.y, &charts->options.band, metric);
         cost_finish(&plot);
         facets_add_omitted(&plot.chart->about, &facets);
     }

@@ -137,7 +137,7 @@ static double choose_start(const Facets *facets, Topic topic)
 static void draw(Charts *charts, Facets *facets, const Factor *series, Topic topic)
 {
     Chart *chart = charts_add(charts, "lines", "%s", topics[topic].file);
-    bool ending = topic == DEATH_RATE && !game_is_survived(charts->results->game);
+    bool ending = topic == DEATH_RATE && !rules_are_survived(&charts->results->rules);
     text_add(&chart->title, ending ? "Games that end, turn by turn" : topics[topic].title);
     double start = choose_start(facets, topic);
     Plot plot = {
@@ -187,6 +187,6 @@ void curves_add_survival(Charts *charts)
 void curves_add_explained(Charts *charts)
 {
     for (Topic topic = FULLNESS; topic < TOPICS; topic++)
-        if (topic != SPAWN_CLEARS || charts->results->game->spawns)
+        if (topic != SPAWN_CLEARS || !charts->results->game->starts_full)
             add_topic(charts, topic);
 }

@@ -9,7 +9,7 @@ Facets facets_start(const Results *results, bool (*wanted)(const Summary *, Metr
 {
     Facets facets = {results, memory_new(results->count, sizeof *facets.item), .panels = 1};
     for (size_t i = 0; i < results->count; i++)
-        if (wanted(&results->row[i], metric))
+        if (!wanted || wanted(&results->row[i], metric))
             facets.item[facets.count++].row = &results->row[i];
     return facets;
 }

@@ -26,7 +26,8 @@ typedef struct {
     Text omitted;   /* what had to be left out, in words */
 } Facets;
 
-/* Every combination that `wanted` accepts, in one panel. Call facets_free. */
+/* Every combination that `wanted` accepts, or with NULL all of them, in one panel. Call
+ * facets_free. */
 Facets facets_start(const Results *results, bool (*wanted)(const Summary *, Metric), Metric metric);
 void facets_free(Facets *facets);
 

@@ -12,12 +12,15 @@ enum { MOST_MAPS = 6, MOST_LEVELS = 64 };
 typedef struct {
     Metric metric;
     const Factor *x, *y;
-    Axis scale; /* the same for every strategy */
+    const Band *band; /* NULL unless it is about the metric */
+    Axis scale;       /* the same for every strategy */
 } HeatMap;
 
-/* Whether each swept rule that has a formula has the formula's value here. */
-static bool is_formulas_own(const HeatMap *heat, const Summary *row)
+/* The cells in the band; without one, those where each swept rule has its formula's value. */
+static bool is_outlined(const HeatMap *heat, const Summary *row)
 {
+    if (heat->band)
+        return metric_in_band(row, heat->metric, heat->band);
     const Rules *rules = &row->key.rules;
     bool any = false;
     const int pair[] = {heat->x->rule, heat->y->rule};
@@ -49,7 +52,7 @@ static void add_cell(Chart *chart, const HeatMap *heat, const FacetItem *item, d
     else if (kind != KIND_NEVER)
         words_add_short(&words, shown, digits);
     text_printf(&chart->data, "%zu %zu %.9g %d %d %d \"%s\"\n", item->x, item->series, value,
-                (int)kind, is_formulas_own(heat, item->row), axis_share(&heat->scale, value) < 0.55,
+                (int)kind, is_outlined(heat, item->row), axis_share(&heat->scale, value) < 0.55,
                 cell_width >= 19 ? words.bytes : sign);
     text_free(&words);
 }
@@ -71,11 +74,16 @@ static void add_notes(Chart *chart, const HeatMap *heat, const Facets *facets)
 {
     bool outlined = false, has_kind[KINDS] = {false};
     for (size_t i = 0; i < facets->count; i++) {
-        outlined |= is_formulas_own(heat, facets->item[i].row);
+        outlined |= is_outlined(heat, facets->item[i].row);
         has_kind[metric_kind(facets->item[i].row, heat->metric)] = true;
     }
-    if (outlined)
+    if (heat->band) {
+        text_add(&chart->notes, outlined ? "Outlined: " : "No cell has ");
+        metric_add_range(&chart->notes, heat->metric, heat->band->low, heat->band->high);
+        text_add(&chart->notes, ". ");
+    } else if (outlined) {
         text_add(&chart->notes, "Outlined: the cells that the preset's own formula gives. ");
+    }
     if (has_kind[KIND_AT_LEAST])
         text_add(&chart->notes, heat->scale.vast ? "≥ means at least. "
                                                  : "≥ means at least: games reached the cap. ");
@@ -145,13 +153,11 @@ static bool is_map(const Facets *facets)
 static size_t strongest(const Results *results)
 {
     const Factor *strategy = factors_strategy(results);
-    Metric metric = metric_best_of(results, results->game->skill);
+    Metric metric = metric_best_of(results, results_skill(results));
     double *sum = memory_new(strategy->count, sizeof *sum);
     for (size_t i = 0; i < results->count; i++) {
         double value = metric_figure(&results->row[i], metric).value;
-        sum[strategy->of[i]] += isnan(value) ? 0
-                                             : results->game->measure[results->game->skill].better *
-                                                   asinh(fmin(value, 1e300));
+        sum[strategy->of[i]] += isnan(value) ? 0 : asinh(fmin(value, 1e300));
     }
     size_t best = 0;
     for (size_t level = 0; level < strategy->count; level++)
@@ -167,7 +173,8 @@ void heat_add(Charts *charts, Metric metric, const Factor *x, const Factor *y)
 
     if (x->count > MOST_LEVELS || y->count > MOST_LEVELS)
         return;
-    HeatMap heat = {metric, x, y, plot_axis(metric)};
+    const Band *band = &charts->options.band;
+    HeatMap heat = {metric, x, y, band->metrics >> metric & 1 ? band : NULL, plot_axis(metric)};
     heat.scale.tight = true;
     heat.scale.from_zero = metrics[metric].share;
     for (size_t i = 0; i < results->count; i++)

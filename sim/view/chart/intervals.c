@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "engine/memory.h"
+#include "sim/results/verdict.h"
 #include "sim/view/chart/kinds.h"
 #include "sim/view/chart/verdicts.h"
 #include "sim/view/chart/words.h"
@@ -14,6 +15,7 @@ typedef struct {
     Axis axis;
     size_t count;
     bool one_ended; /* some row is a bound */
+    bool two_lines; /* some remark stands under its name */
     size_t longest_name, longest_remark;
     Text name, remark; /* of the row that is being put together */
 } ForestPlot;
@@ -34,8 +36,13 @@ static void add_row(ForestPlot *forest, Estimate figure, int kind, int colour)
         text_add(&chart->data,
                  "# row, value, low and high end, 1 if at least, -1 if at most, 2 if by "
                  "splitting, 3 if never; colour\n");
+    /* A narrow chart has a long remark under the name. */
+    bool under = narrow && words_length(text_string(&forest->remark)) > 20;
+    forest->two_lines |= under;
     push_clipped(chart, "row_name", &forest->name, narrow ? 56 : 48, &forest->longest_name);
-    push_clipped(chart, "row_remark", &forest->remark, narrow ? 20 : 26, &forest->longest_remark);
+    chart_push(chart, "remark_under", under);
+    push_clipped(chart, "row_remark", &forest->remark, under ? 56 : 42,
+                 under ? &(size_t){0} : &forest->longest_remark);
     axis_see(&forest->axis, figure);
     forest->one_ended |= kind == AT_MOST || kind == KIND_AT_LEAST;
     double numbers[] = {
@@ -51,7 +58,11 @@ static void finish(ForestPlot *forest, double reference, size_t offered)
     bool narrow = chart_is_narrow(chart);
     axis_see(&forest->axis, axis_exact(reference));
     axis_settle(&forest->axis);
-    plot_height(chart, 1, 1, (narrow ? 26 : 16) * ((double)forest->count + 0.4));
+    plot_height(chart, 1, 1,
+                (forest->two_lines ? 40
+                 : narrow          ? 26
+                                   : 16) *
+                    ((double)forest->count + 0.4));
     double width = plot_grid(chart, 1, 1, narrow ? 12 : 18 + 4.7 * (double)forest->longest_name,
                              16 + 4.7 * (double)forest->longest_remark);
     axis_write(&forest->axis, chart, 'x', width);
@@ -92,30 +103,23 @@ void intervals_add_rows(Charts *charts, Metric metric)
         add_summary(&forest, results, row, metric_figure(row, metric), kind);
         floor = row->floor == floor ? floor : NAN;
     }
-    bool has_floor = metrics[metric].of_turns && game_is_survived(results->game) && floor > 0;
+    bool has_floor =
+        metrics[metric].of_turns && !results->game->starts_full && floor > 0 && floor < UINT32_MAX;
     text_printf(&forest.chart->notes, "%s%s%s",
                 metrics[metric].has_interval ? "Bars are 95% intervals." : "",
                 metric == METRIC_LIFETIME ? " A hollow circle is a rare-event estimate." : "",
                 has_floor ? " The dashed line is the floor: no game is shorter." : "");
+    plot_band(forest.chart, &forest.axis, &charts->options.band, metric);
     finish(&forest, has_floor ? fmin(floor, results->row->key.max_turns) : NAN, results->count);
-}
-
-Metric intervals_target_metric(const Results *results)
-{
-    const TargetRow *target = &results->row->target;
-    for (Metric metric = 0; metric < METRICS && target->low <= target->high; metric++)
-        if (csv_same_name(target->metric, metrics[metric].name))
-            return metric;
-    return METRICS;
 }
 
 void intervals_add_target(Charts *charts)
 {
     const Results *results = charts->results;
-    Metric metric = intervals_target_metric(results);
+    Metric metric = metric_of_target(results);
     if (metric == METRICS)
         return;
-    const TargetRow *target = &results->row->target;
+    const TargetRow *target = &results->target;
     bool median = csv_same_name(target->statistic, "median"),
          spread = median && metric == METRIC_TURNS;
     Chart *chart = charts_add(charts, "intervals", "%s-intervals", metrics[metric].name);
@@ -141,33 +145,28 @@ void intervals_add_target(Charts *charts)
         add_summary(&forest, results, row, figure,
                     median && !spread ? KIND_PLAYED : metric_kind(row, shown));
     }
-    axis_see(&forest.axis, (Estimate){target->high, target->low, target->high});
-    chart_set(chart, "band_low", target->low);
-    chart_set(chart, "band_high", target->high);
-    double scale = metrics[metric].share ? 100 : 1;
-    const char *unit = metrics[metric].share ? "%" : "";
-    text_printf(&chart->notes, "The shaded band is the target, %g%s to %g%s.%s",
-                scale * target->low, unit, scale * target->high, unit,
-                spread   ? " Bars hold the middle 80% of the games, as far as the cap shows them."
-                : median ? ""
-                         : " Bars are 95% intervals.");
+    plot_band(chart, &forest.axis, &(Band){"target", UINT32_MAX, target->low, target->high},
+              metric);
+    text_add(&chart->notes,
+             spread   ? "Bars hold the middle 80% of the games, as far as the cap shows them."
+             : median ? ""
+                      : "Bars are 95% intervals.");
     finish(&forest, NAN, results->count);
 }
 
-/* Under the cap, only one end of the interval may be known. An endless side has no point. */
-static void add_pair_row(ForestPlot *forest, const PairRow *pair, bool ratios)
+/* Under the cap, only one end of the interval may be known, which sets `bound`. An endless side has
+ * no point. */
+static Estimate pair_figure(const PairRow *pair, bool ratios, int *bound)
 {
     Estimate figure = ratios ? pair->ratio : pair->difference;
-    int bound = 0;
-    if (isinf(pair->difference.value)) {
-        text_add(&forest->remark, " (endless)");
-        figure = axis_exact(NAN);
-    } else if (isnan(figure.value) || (ratios && figure.value == 0)) {
-        bool has_low = ratios ? figure.low > 0 : !isnan(figure.low);
-        bound = has_low - !isnan(figure.high);
-        figure = axis_exact(bound > 0 ? figure.low : bound < 0 ? figure.high : NAN);
-    }
-    add_row(forest, figure, bound, verdicts_has_winner(pair) ? 1 : PLOT_GREY);
+    *bound = 0;
+    if (isinf(pair->difference.value))
+        return axis_exact(NAN);
+    if (!isnan(figure.value) && !(ratios && figure.value == 0))
+        return figure;
+    bool has_low = ratios ? figure.low > 0 : !isnan(figure.low);
+    *bound = has_low - !isnan(figure.high);
+    return axis_exact(*bound > 0 ? figure.low : *bound < 0 ? figure.high : NAN);
 }
 
 static void add_pair_chart(Charts *charts, bool ratios)
@@ -183,8 +182,11 @@ static void add_pair_chart(Charts *charts, bool ratios)
         if (forest.count == INTERVALS_MOST_ROWS)
             break;
         verdicts_add_pair(&forest.name, results, pair, varying);
-        verdicts_add_verdict(&forest.remark, results, pair);
-        add_pair_row(&forest, pair, ratios);
+        verdict_add(&forest.remark, results->game, results->compared, pair);
+        int bound;
+        Estimate figure = pair_figure(pair, ratios, &bound);
+        text_add(&forest.remark, isinf(pair->difference.value) ? " (endless)" : "");
+        add_row(&forest, figure, bound, verdict_has_winner(pair) ? 1 : PLOT_GREY);
     }
     text_add(&chart->notes, "Bars are 95% intervals, corrected for the number of pairs. At the "
                             "dashed line the two are equal.");
@@ -194,15 +196,17 @@ static void add_pair_chart(Charts *charts, bool ratios)
     finish(&forest, ratios, results->pair_count);
 }
 
+/* A chart without a point is left out, unless it names an endless side or is all that there is. */
 void intervals_add_pairs(Charts *charts)
 {
     const Results *results = charts->results;
-    bool ratios = false;
-    for (size_t i = 0; i < results->pair_count; i++)
-        ratios |= !isnan(results->pair[i].ratio.value) || !isnan(results->pair[i].ratio.low) ||
-                  !isnan(results->pair[i].ratio.high);
-    if (results->pair_count)
-        add_pair_chart(charts, false);
-    if (ratios)
-        add_pair_chart(charts, true);
+    for (int ratios = 0; ratios < 2; ratios++) {
+        bool shown = false;
+        for (const PairRow *pair = results->pair;
+             pair && pair < results->pair + results->pair_count; pair++)
+            shown |= !isnan(pair_figure(pair, ratios, &(int){0}).value) ||
+                     (!ratios && (isinf(pair->difference.value) || results->count == 0));
+        if (shown)
+            add_pair_chart(charts, ratios);
+    }
 }

@@ -20,10 +20,14 @@ enum { INTERVALS_MOST_ROWS = 48 };
 void intervals_add_rows(Charts *charts, Metric metric);
 void intervals_add_pairs(Charts *charts);
 
-/* The winners of `tune` against its target band. The chart stands in for the rows of one metric:
- * that one, or METRICS if there is no target. */
+/* The winners of `tune` against its target. The chart stands in for the rows of that metric. */
 void intervals_add_target(Charts *charts);
-Metric intervals_target_metric(const Results *results);
+
+/* The answer of `tune --each`, before and after. `x` may be NULL. */
+void balance_add(Charts *charts, const Factor *x);
+
+/* The boards of `levels`, from the easiest to the hardest. */
+void difficulty_add(Charts *charts);
 
 /* Strength against time per move: of a summary's rows, and the parts of any such chart. */
 void cost_add(Charts *charts);
@@ -34,6 +38,11 @@ void cost_finish(Plot *plot);
 /* A suite's points task by task, its performance profile, and its score against the cost. */
 void suite_charts_add(Charts *charts);
 
+/* Adds a strip above the current panel, with a text for each level of `x`; an empty one where there
+ * is none. Empties the texts. */
+typedef enum { STRIP_CELLS, STRIP_RUNS, STRIP_MARKED_RUNS } StripStyle;
+void strips_add(Plot *plot, const char *name, const Factor *x, Text *values, StripStyle style);
+
 /* Marks where derived rules step along `x`, in the panel of the items from..to. */
-void strips_add(Plot *plot, const Facets *facets, const Factor *x, size_t from, size_t to);
+void strips_add_derived(Plot *plot, const Facets *facets, const Factor *x, size_t from, size_t to);
 void strips_add_note(Text *notes, const Plot *plot, const Game *game);

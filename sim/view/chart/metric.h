@@ -6,6 +6,7 @@
 /* In the order of their charts. */
 typedef enum {
     METRIC_LIFETIME,
+    METRIC_STAGES,
     METRIC_TURNS,
     METRIC_MEDIAN,
     METRIC_P10,
@@ -25,7 +26,8 @@ typedef struct {
     const char *name;   /* for --metric, and how the names of its charts start */
     const char *column; /* which --metric takes too */
     const char *title, *axis;
-    size_t offset; /* in Summary */
+    const char *unit; /* follows a figure: " turns" */
+    size_t offset;    /* in Summary */
     bool has_interval, share;
     bool grows;    /* a longer game gives more, so the cap makes it a lower bound */
     bool of_turns; /* it is a length of game, which the floor and the cap bound */
@@ -42,18 +44,43 @@ typedef enum {
     KINDS,
 } FigureKind;
 
+/* A range of figures that charts shade. */
+typedef struct {
+    const char *name; /* "band" or "target"; NULL for none */
+    uint32_t metrics; /* a bit for each Metric that it is about */
+    double low, high;
+} Band;
+
 /* The mean of the measure. */
 Metric metric_of(Measure measure);
 
-/* The same, but the lifetime in place of the turns where the run has lifetimes. */
+/* The metric of this name or column, or METRICS. */
+Metric metric_named(const char *name);
+
+/* What `tune` aimed at, or METRICS. */
+Metric metric_of_target(const Results *results);
+
+/* The mean, but the lifetime in place of the turns where the run has lifetimes. */
 Metric metric_best_of(const Results *results, Measure measure);
+
+/* What says most about the run: what a user's band is about, or what was compared, or the game's.
+ */
+Metric metric_leading(const Results *results, const Band *band);
 
 const char *metric_title(const Game *game, Metric metric);
 
 /* Its value is NaN where the row has no such figure. */
 Estimate metric_figure(const Summary *row, Metric metric);
 FigureKind metric_kind(const Summary *row, Metric metric);
+/* A lower bound is never in it. */
+bool metric_in_band(const Summary *row, Metric metric, const Band *band);
 bool metric_is_known(const Results *results, Metric metric);
 
 /* Adds "26.2", "12.5%" or "∞", after "at least" or "about" where that is due; or after ≥ and ≈. */
 void metric_add_figure(Text *text, const Summary *row, Metric metric, bool signs);
+
+/* The same for any value of the metric. */
+void metric_add_value(Text *text, Metric metric, double value, FigureKind kind, bool signs);
+
+/* Adds "135 to 165 moves". */
+void metric_add_range(Text *text, Metric metric, double low, double high);

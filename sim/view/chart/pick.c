@@ -2,15 +2,19 @@
 
 #include <string.h>
 
+#include "engine/memory.h"
 #include "sim/view/chart/kinds.h"
 #include "sim/view/chart/parameters.h"
 
 /* The figures that say how a game went, as against those that explain it. */
-static bool is_outcome(const Results *results, Metric metric)
+static bool is_outcome(const Charts *charts, Metric metric)
 {
+    const Results *results = charts->results;
     const Game *game = results->game;
     return metric == METRIC_TURNS || metric == metric_of(game->skill) ||
-           metric == metric_of(game->difficulty) || (metric == METRIC_CLEARED && game->win) ||
+           (charts->options.band.metrics >> metric & 1 && !results->target.metric) ||
+           metric == metric_of(rules_difficulty(&results->rules)) ||
+           (metric == METRIC_CLEARED && game->win) ||
            (results->pair_count && metric == metric_of(results->compared)) ||
            (metric == METRIC_LIFETIME && metric_is_known(results, metric));
 }
@@ -86,7 +90,7 @@ static void add_trends(Charts *charts, Metric metric, size_t most)
 static void add_metric(Charts *charts, Metric metric, bool leading)
 {
     const Results *results = charts->results;
-    bool asked = charts->options.metrics != 0, outcome = asked || is_outcome(results, metric);
+    bool asked = charts->options.metrics != 0, outcome = asked || is_outcome(charts, metric);
     size_t before = charts->count;
     if (charts->options.x || !outcome || !is_scattered(results)) {
         add_trends(charts, metric, leading ? 2 : 1);
@@ -96,7 +100,7 @@ static void add_metric(Charts *charts, Metric metric, bool leading)
         if (!outcome || (lines && (!results->pair_count || charts->options.brief)))
             return;
     }
-    if (asked || metric != intervals_target_metric(results))
+    if (asked || metric != metric_of_target(results))
         intervals_add_rows(charts, metric);
 }
 
@@ -104,18 +108,15 @@ static void add_metric(Charts *charts, Metric metric, bool leading)
 static void add_answers(Charts *charts)
 {
     const Results *results = charts->results;
-    bool cleared = false;
-    for (size_t i = 0; i < results->count; i++)
-        cleared |= results->row[i].cleared.value > 0;
-    if (results->pair_count) {
-        add_metric(charts, metric_best_of(results, results->compared), false);
-        return;
+    uint32_t done = 0;
+    Metric answers[] = {metric_leading(results, &charts->options.band),
+                        metric_best_of(results, rules_difficulty(&results->rules)),
+                        metric_best_of(results, results->game->skill)};
+    for (size_t i = 0; i < (results->pair_count ? 1 : COUNT_OF(answers)); i++) {
+        if (!(done >> answers[i] & 1))
+            add_metric(charts, answers[i], i == 0 && !results->pair_count);
+        done |= UINT32_C(1) << answers[i];
     }
-    if (cleared)
-        add_metric(charts, METRIC_CLEARED, true);
-    add_metric(charts, metric_best_of(results, results->game->difficulty), !cleared);
-    if (results->game->skill != results->game->difficulty)
-        add_metric(charts, metric_best_of(results, results->game->skill), false);
 }
 
 static void add_all(Charts *charts)
@@ -124,9 +125,13 @@ static void add_all(Charts *charts)
     const ChartOptions *options = &charts->options;
     if (results->suite)
         suite_charts_add(charts);
+    if (results->levels.count)
+        difficulty_add(charts);
     if (!options->metrics || options->metrics >> metric_of(results->compared) & 1)
         intervals_add_pairs(charts);
-    if (results->count == 0)
+    if (results->each && !options->metrics)
+        balance_add(charts, factor_named(results, options->x));
+    if (results->count == 0 || (results->each && !options->metrics && charts->count))
         return;
     if (!options->metrics)
         intervals_add_target(charts);
@@ -134,16 +139,16 @@ static void add_all(Charts *charts)
         add_answers(charts);
     else
         for (Metric metric = 0; metric < METRICS; metric++)
-            if (options->metrics ? options->metrics >> metric & 1 : is_outcome(results, metric))
+            if (options->metrics ? options->metrics >> metric & 1 : is_outcome(charts, metric))
                 add_metric(charts, metric, true);
     if (options->metrics)
         return;
-    if (!options->x && (!options->brief || game_is_survived(results->game)))
+    if (!options->x && (!options->brief || !results->game->starts_full))
         curves_add_survival(charts);
     if (!options->x && (results->pair_count || results->factor_count == 1))
         cost_add(charts);
     for (Metric metric = METRIC_FULLNESS; metric < METRICS && !options->brief; metric++)
-        if (metric != METRIC_SPAWN_CLEARS || results->game->spawns)
+        if (metric != METRIC_SPAWN_CLEARS || !results->game->starts_full)
             add_metric(charts, metric, true);
     if (!options->x)
         curves_add_explained(charts);
@@ -178,16 +183,56 @@ static bool check_x(const Results *results, const char *x, Error *error)
     return found;
 }
 
-bool charts_check(const Results *results, const ChartOptions *options, Error *error)
+static void settle_band(const Results *results, Band *band)
 {
-    if (results->suite && (options->metrics || options->x))
-        return FAIL(error, "a suite's charts show its points, and take no --metric or --x");
+    const TargetRow *target = &results->target;
+    const LevelRows *levels = &results->levels;
+    Metric metric = levels->count ? metric_named(levels->figure) : metric_of_target(results);
+    if (metric < METRICS && !levels->count && csv_same_name(target->statistic, "median"))
+        metric = metric == METRIC_TURNS ? METRIC_MEDIAN : METRICS;
+    uint32_t own = metric < METRICS ? UINT32_C(1) << metric : 0;
+    if (!band->name && levels->count && levels->low <= levels->high)
+        *band = (Band){"band", own, levels->low, levels->high};
+    else if (!band->name && own && !levels->count)
+        *band = (Band){"target", own, target->low, target->high};
+    else if (band->name && !band->metrics && !own) {
+        metric = results->pair_count ? metric_of(results->compared)
+                                     : metric_of(rules_difficulty(&results->rules));
+        bool lifetimes = metric == METRIC_TURNS && metric_is_known(results, METRIC_LIFETIME);
+        band->metrics = UINT32_C(1) << metric | (uint32_t)lifetimes << METRIC_LIFETIME;
+    } else if (band->name && !band->metrics)
+        band->metrics = own;
+}
+
+bool charts_settle(const Results *results, ChartOptions *options, Error *error)
+{
+    bool banded = options->band.name != NULL;
+    if (results->suite && (options->metrics || options->x || banded))
+        return FAIL(error, "a suite's charts show its points, and take no --metric, --x or --band");
+    settle_band(results, &options->band);
+    if (results->levels.count) {
+        Metric own = metric_named(results->levels.figure);
+        if (own == METRICS)
+            return FAIL(error, "band_figure is '%.40s', and should be cleared, score or left",
+                        results->levels.figure);
+        if (options->x || (options->metrics | options->band.metrics) & ~(UINT32_C(1) << own))
+            return FAIL(error,
+                        "these boards are rated by %s, so their chart takes no --x and no "
+                        "other metric",
+                        metrics[own].name);
+        if (metrics[own].share && (options->band.low < 0 || options->band.high > 1))
+            return FAIL(error, "a band of %s is a percentage, as in 20%%..40%%", metrics[own].name);
+        return true;
+    }
     for (Metric metric = 0; metric < METRICS; metric++) {
         bool compared = results->pair_count && metric == metric_of(results->compared);
-        if (options->metrics >> metric & 1 && !compared && !metric_is_known(results, metric))
-            return FAIL(error, "--metric %s: no row has a figure in the column %s%s",
-                        metrics[metric].name, metrics[metric].column,
+        bool asked = options->metrics >> metric & 1,
+             in_band = banded && options->band.metrics >> metric & 1;
+        if ((in_band || (asked && !compared)) && !metric_is_known(results, metric))
+            return FAIL(error, "--%s %s: no row has a figure in the column %s%s",
+                        asked ? "metric" : "band", metrics[metric].name, metrics[metric].column,
                         metric == METRIC_LIFETIME   ? ", which needs a run with --lifetimes"
+                        : metric == METRIC_STAGES   ? ", which needs rules with --stage-target"
                         : metric >= METRIC_FULLNESS ? ", which needs a sweep with --explain"
                                                     : "");
     }

@@ -50,6 +50,21 @@ Axis plot_axis(Metric metric)
                   .vast = metric == METRIC_LIFETIME};
 }
 
+void plot_band(Chart *chart, Axis *axis, const Band *band, Metric metric)
+{
+    if (!(band->metrics >> metric & 1))
+        return;
+    Text words = {0};
+    text_printf(&words, "%s: ", band->name);
+    metric_add_range(&words, metric, band->low, band->high);
+    chart_set_text(chart, "band_text", words.bytes);
+    chart_set(chart, "band_low", band->low);
+    chart_set(chart, "band_high", band->high);
+    axis_see(axis, axis_exact(band->high));
+    axis_see(axis, axis_exact(band->low != 0 ? band->low : NAN));
+    text_free(&words);
+}
+
 void plot_note_compression(Chart *chart, const Axis *axis)
 {
     if (axis->knee == 0)
@@ -131,6 +146,23 @@ void plot_point(Plot *plot, double x, Estimate y, FigureKind kind)
     chart_add_numbers(plot->chart, numbers, COUNT_OF(numbers));
 }
 
+void plot_row(Plot *plot, const Summary *row, double x, Estimate y, FigureKind kind)
+{
+    for (int i = 0; i < 3; i++)
+        if (i == 1 || results_is_missed(row))
+            plot_point(plot, x, i == 1 ? y : axis_exact(NAN), i == 1 ? kind : KIND_PLAYED);
+}
+
+void plot_misses(Plot *plot, const Facets *facets, size_t from, size_t to)
+{
+    const Factor *x = plot->x.factor;
+    for (const FacetItem *item = facets->item + from; item < facets->item + to; item++)
+        if (results_is_missed(item->row) && item->x < x->count) {
+            chart_push(plot->chart, "miss_panel", (double)plot->panels);
+            chart_push(plot->chart, "miss_at", x->level[item->x].value);
+        }
+}
+
 /* The key's words for each kind of point. */
 static void write_kinds(const Plot *plot)
 {
@@ -153,16 +185,21 @@ void plot_finish(Plot *plot)
     Chart *chart = plot->chart;
     size_t columns = plot->columns;
     double height = chart_is_narrow(chart) ? 150 : columns == 1 ? 230 : columns == 2 ? 170 : 120;
+    double left = 0;
+    for (size_t i = 0; i < plot->strips.count; i++)
+        left = fmax(left, 14 + 4 * (double)words_length(index_key(&plot->strips, i)));
+    height = plot->height > 0 && !chart_is_narrow(chart) ? plot->height : height;
     axis_settle(&plot->x);
     axis_settle(&plot->y);
     height = plot_height(chart, plot->panels, columns,
                          plot->y.vast && plot->y.log ? 1.5 * fmin(height, 180) : height);
-    double left = 28 + 5.2 * (double)axis_write(&plot->y, chart, 'y', height);
-    double width = plot_grid(chart, plot->panels, columns, fmax(left, plot->strips ? 48 : 0), 14);
+    left = fmax(left, 28 + 5.2 * (double)axis_write(&plot->y, chart, 'y', height));
+    double width = plot_grid(chart, plot->panels, columns, left, 14);
     axis_write(&plot->x, chart, 'x', width);
-    chart_set(chart, "strips", plot->strips);
+    chart_set(chart, "strips", (double)plot->strips.count);
     chart_push(chart, "panel_first", (double)plot->blocks + 1);
     write_kinds(plot);
     plot_note_compression(chart, &plot->y);
     index_free(&plot->series);
+    index_free(&plot->strips);
 }

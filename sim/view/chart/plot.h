@@ -8,7 +8,7 @@
 enum { PLOT_BLACK = 7, PLOT_DISTINCT = 8, PLOT_RAMP = 11, PLOT_GREY = 21 };
 
 /* As in lines.gp. */
-typedef enum { STYLE_JOINED, STYLE_POINTS, STYLE_CURVE, STYLE_FLOOR, STYLE_CAP } SeriesStyle;
+typedef enum { STYLE_JOINED, STYLE_POINTS, STYLE_CURVE, STYLE_GUIDE, STYLE_CAP } SeriesStyle;
 
 typedef struct {
     Chart *chart;
@@ -17,8 +17,8 @@ typedef struct {
     size_t panels, blocks;
     Index series; /* their names */
     bool has_kind[KINDS];
-    int strip_of[MAX_RULES];
-    int strips; /* rows of derived values above each panel */
+    Index strips;  /* the names of the rows of values above each panel, upwards */
+    double height; /* of a panel; 0 for the usual one */
 } Plot;
 
 /* Sets the height of the panels: `wanted`, or about what the picture's given size leaves. It may
@@ -30,6 +30,9 @@ double plot_grid(Chart *chart, size_t panels, size_t columns, double left, doubl
 
 /* An axis for the metric. */
 Axis plot_axis(Metric metric);
+
+/* Shades the band on this axis, if it is about the metric. */
+void plot_band(Chart *chart, Axis *axis, const Band *band, Metric metric);
 
 /* Adds a sentence if the axis is compressed. */
 void plot_note_compression(Chart *chart, const Axis *axis);
@@ -46,6 +49,12 @@ void plot_facet(Plot *plot, const Facets *facets, size_t at);
 void plot_series(Plot *plot, const char *name, int colour, SeriesStyle style);
 void plot_level(Plot *plot, const Factor *factor, size_t level, SeriesStyle style);
 void plot_point(Plot *plot, double x, Estimate y, FigureKind kind);
+
+/* The same, but no line runs to or from a row that `tune` could not bring on target. */
+void plot_row(Plot *plot, const Summary *row, double x, Estimate y, FigureKind kind);
+
+/* Shades the place of each such row among the items from..to, on the axis plot->x.factor. */
+void plot_misses(Plot *plot, const Facets *facets, size_t from, size_t to);
 
 /* Settles the axes, and frees the plot. */
 void plot_finish(Plot *plot);

@@ -6,6 +6,7 @@
 #include "engine/memory.h"
 #include "sim/view/chart/kinds.h"
 #include "sim/view/chart/parameters.h"
+#include "sim/view/chart/words.h"
 
 typedef struct {
     Plot plot;
@@ -40,7 +41,7 @@ static void add_series(Trend *trend, size_t from, size_t to)
         size_t level = is_level(trend, item) ? item->x : x->count - 1;
         bool capped = kind == KIND_AT_LEAST && item->row->censored > summary_counted(item->row) / 2;
         double aside = kind == KIND_NEVER ? 2 * shift : capped || !x->ordered ? shift : 0;
-        plot_point(&trend->plot, x->level[level].value + aside, figure, kind);
+        plot_row(&trend->plot, item->row, x->level[level].value + aside, figure, kind);
     }
 }
 
@@ -54,14 +55,14 @@ static void add_floor(Trend *trend, size_t from, size_t to)
          item++) {
         double floor = fmin(item->row->floor,
                             trend->metric == METRIC_LIFETIME ? INFINITY : item->row->key.max_turns);
-        if (is_level(trend, item) && item->row->floor > 0)
+        if (is_level(trend, item) && item->row->floor > 0 && item->row->floor < UINT32_MAX)
             least[item->x] = least[item->x] > 0 ? fmin(least[item->x], floor) : floor;
     }
     for (size_t level = 0; level < x->count; level++) {
         if (least[level] == 0)
             continue;
         if (!begun)
-            plot_series(&trend->plot, "floor (no game is shorter)", PLOT_GREY, STYLE_FLOOR);
+            plot_series(&trend->plot, "floor (no game is shorter)", PLOT_GREY, STYLE_GUIDE);
         begun = true;
         for (int side = x->ordered ? 0 : -1; side <= !x->ordered; side += 2)
             plot_point(&trend->plot, x->level[level].value + side / 2.0, axis_exact(least[level]),
@@ -86,7 +87,12 @@ static void add_cap(Trend *trend, size_t from, size_t to)
         return;
     Axis ends = trend->plot.x;
     axis_settle(&ends);
-    plot_series(&trend->plot, "cap", PLOT_GREY, STYLE_CAP);
+    Text name = {0};
+    text_add(&name, "cap of ");
+    words_add_number(&name, cap);
+    text_add(&name, " turns");
+    plot_series(&trend->plot, name.bytes, PLOT_GREY, STYLE_CAP);
+    text_free(&name);
     plot_point(&trend->plot, ends.low, axis_exact(cap), KIND_PLAYED);
     plot_point(&trend->plot, ends.high, axis_exact(cap), KIND_PLAYED);
 }
@@ -96,12 +102,13 @@ static void add_panel(Trend *trend, size_t from, size_t to)
     plot_facet(&trend->plot, &trend->facets, from);
     for (size_t at = from; at < to; at = facets_series_end(&trend->facets, at))
         add_series(trend, at, facets_series_end(&trend->facets, at));
-    if (metrics[trend->metric].of_turns && game_is_survived(trend->facets.results->game))
+    if (metrics[trend->metric].of_turns && !trend->facets.results->game->starts_full)
         add_floor(trend, from, to);
     if (metrics[trend->metric].of_turns && trend->metric != METRIC_LIFETIME)
         add_cap(trend, from, to);
+    plot_misses(&trend->plot, &trend->facets, from, to);
     if (trend->x->rule >= 0 && trend->x->ordered)
-        strips_add(&trend->plot, &trend->facets, trend->x, from, to);
+        strips_add_derived(&trend->plot, &trend->facets, trend->x, from, to);
 }
 
 static void draw(Charts *charts, Metric metric, const Factor *x, const Factor *series,
@@ -123,9 +130,10 @@ static void draw(Charts *charts, Metric metric, const Factor *x, const Factor *s
             add_panel(&trend, at, facets_panel_end(facets, at));
         if (metrics[metric].has_interval)
             text_add(&chart->notes, "Bars are 95% intervals; a short one hides behind its marker.");
+        strips_add_note(&chart->notes, &trend.plot, results->game);
+        plot_band(chart, &trend.plot.y, &charts->options.band, metric);
         plot_finish(&trend.plot);
         facets_add_omitted(&chart->about, facets);
-        strips_add_note(&chart->notes, &trend.plot, results->game);
     }
     facets_free(facets);
 }

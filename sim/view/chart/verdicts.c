@@ -1,7 +1,6 @@
 #include "sim/view/chart/verdicts.h"
 
-#include <string.h>
-#include <strings.h>
+#include "sim/results/verdict.h"
 
 /* Beside a bit for each rule. */
 enum {
@@ -26,14 +25,6 @@ uint32_t verdicts_varying(const Results *results)
     return results->count ? varying & (results->swept | ~rules) : varying;
 }
 
-static void add_side(Text *text, const PairRow *pair, bool first)
-{
-    if (*pair->by)
-        text_printf(text, "%s %s", pair->by, first ? pair->value_a : pair->value_b);
-    else
-        text_add(text, first ? pair->strategy_a : pair->strategy_b);
-}
-
 void verdicts_add_pair(Text *text, const Results *results, const PairRow *pair, uint32_t varying)
 {
     size_t start = text->size;
@@ -50,31 +41,9 @@ void verdicts_add_pair(Text *text, const Results *results, const PairRow *pair, 
         text_printf(text, "%s, ", pair->strategy_a);
     if (text->size > start)
         text->bytes[text->size - 2] = ':';
-    add_side(text, pair, true);
+    verdict_add_side(text, pair, true);
     text_add(text, " vs ");
-    add_side(text, pair, false);
-}
-
-bool verdicts_has_winner(const PairRow *pair)
-{
-    return strcasecmp(pair->verdict, "a") == 0 || strcasecmp(pair->verdict, "b") == 0;
-}
-
-static bool is_the_aim(const Results *results)
-{
-    return results->game->measure[results->compared].better != 0;
-}
-
-void verdicts_add_verdict(Text *text, const Results *results, const PairRow *pair)
-{
-    if (!verdicts_has_winner(pair)) {
-        text_add(text, pair->verdict);
-        return;
-    }
-    add_side(text, pair, strcasecmp(pair->verdict, "a") == 0);
-    text_add(text, is_the_aim(results)                 ? " wins"
-                   : results->compared == MEASURE_LEFT ? " leaves fewer"
-                                                       : " lasts longer");
+    verdict_add_side(text, pair, false);
 }
 
 static bool uses(const Results *results, const char *statistic)
@@ -98,10 +67,13 @@ void verdicts_add_notes(Text *text, const Results *results)
     if (uses(results, "death_rate") || uses(results, "few_deaths"))
         text_add(text, " Where games reached the cap, this file compares turns per death, which "
                        "can mislead: run the comparison again.");
-    if (!is_the_aim(results))
-        text_printf(text,
-                    " %s not the aim of %s, so this does not say who plays better: for that, "
-                    "compare with --metric %s.",
-                    results->compared == MEASURE_LEFT ? "Cells left are" : "Turns are",
-                    results->game->name, plan_metrics[results->game->skill]);
+    if (!results->game->measure[results->compared].better)
+        text_printf(
+            text,
+            " %s not the aim of this game, so this does not say who plays better: for that, "
+            "compare with --metric %s.",
+            results->compared == MEASURE_LEFT    ? "Cells left are"
+            : results->compared == MEASURE_MOVES ? "Moves are"
+                                                 : "Turns are",
+            plan_metrics[results->game->skill]);
 }

@@ -9,10 +9,6 @@ uint32_t verdicts_varying(const Results *results);
 /* Adds "9×9, symbols 7: greedy vs bfs". */
 void verdicts_add_pair(Text *text, const Results *results, const PairRow *pair, uint32_t varying);
 
-/* Adds "bfs wins" or "undecided". */
-void verdicts_add_verdict(Text *text, const Results *results, const PairRow *pair);
-bool verdicts_has_winner(const PairRow *pair);
-
 /* Adds sentences on what the cap did to the verdicts, and on a metric that is not the game's aim.
  */
 void verdicts_add_notes(Text *text, const Results *results);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "engine/memory.h"
-#include "sim/view/chart/metric.h"
 #include "sim/view/chart/words.h"
 #include "sim/view/report/jumps.h"
 
@@ -123,15 +122,21 @@ static void find_capped(const Results *results, Text *summary, HtmlList *lines)
         text_printf(summary, " In %zu combination%s it is not above the floor: raise --max-turns.",
                     cut, cut == 1 ? "" : "s");
     if (all + some)
-        text_add(summary, game_is_survived(results->game)
+        text_add(summary, !results->game->starts_full
                               ? " Run it with --lifetimes to learn how long they would last."
                               : " A higher --max-turns would see them end.");
 }
 
 static void find_forfeits(const Results *results, Text *summary, HtmlList *lines)
 {
+    bool left_out = false;
+    for (size_t i = 0; i < results->count; i++)
+        left_out |= results->row[i].left_out > 0;
     add_count(summary, list_passing(lines, results, has_forfeits, false), results->count,
-              "combination", "games were forfeited; they count in no other figure", "");
+              "combination",
+              left_out ? "games were forfeited; they count in no other figure"
+                       : "games were forfeited; each counts as it then stood",
+              "");
 }
 
 static void find_endless(const Results *results, Text *summary, HtmlList *lines)
@@ -151,6 +156,8 @@ static void find_too_long(const Results *results, Text *summary, HtmlList *lines
 
 static bool is_hopeless(const Summary *row)
 {
+    if (rules_have_stages(&row->key.rules))
+        return row->mean[MEASURE_STAGES].value <= 1;
     if (row->key.rules.game->win)
         return row->cleared.value == 0;
     return row->mean[MEASURE_TURNS].value <= NEAR_FLOOR * row->floor;
@@ -174,9 +181,11 @@ static void find_hopeless(const Results *results, Text *summary, HtmlList *lines
         }
     add_names(lines, strategy->count > 1 ? "Every strategy" : strategy->level->phrase, &names);
     add_count(summary, names.count, sets, "rule set",
-              wins ? "no strategy cleared a single board"
-                   : "even the best strategy's mean game is within 10% of the floor, the shortest "
-                     "game possible",
+              rules_have_stages(&results->rules) ? "no game passed its first stage"
+              : wins
+                  ? "no strategy cleared a single board"
+                  : "even the best strategy's mean game is within 10% of the floor, the shortest "
+                    "game possible",
               "No rule set is hopeless for the best strategy that played it");
     if (names.count && strategy->count == 1)
         text_printf(summary, " Only %s played; a stronger strategy may do better.",
@@ -185,20 +194,48 @@ static void find_hopeless(const Results *results, Text *summary, HtmlList *lines
     free(settled);
 }
 
+static void add_article(Text *html, const char *id, const char *title, Text *summary,
+                        HtmlList *lines)
+{
+    text_printf(html, "<article id=\"%s\">\n<h3>%s</h3>\n", id, title);
+    html_add_element(html, "p", summary->bytes);
+    html_add_list(html, lines);
+    text_add(html, "</article>\n");
+    text_free(summary);
+}
+
+static void add_band(Text *html, const Results *results, const Band *band)
+{
+    const Factor *strategy = factors_strategy(results);
+    Metric metric = (Metric)__builtin_ctz(band->metrics);
+    HtmlList lines = {0}, *own = memory_new(strategy->count, sizeof *own);
+    size_t count = 0;
+    for (size_t i = 0; i < results->count; i++)
+        if (metric_in_band(&results->row[i], metric, band)) {
+            add_name(&own[strategy->of[i]], results, &results->row[i], false);
+            count++;
+        }
+    for (size_t level = 0; level < strategy->count; level++)
+        add_names(&lines, strategy->level[level].phrase, &own[level]);
+    Text summary = {0};
+    text_printf(&summary, "The %s is ", band->name);
+    metric_add_range(&summary, metric, band->low, band->high);
+    text_printf(&summary, ". It holds %zu of the %zu combinations, by their %s.", count,
+                results->count, metrics[metric].axis);
+    add_article(html, "band", "In the band", &summary, &lines);
+    free(own);
+}
+
 static void add_finding(Text *html, const Results *results, const char *id, const char *title,
                         void (*find)(const Results *, Text *summary, HtmlList *lines))
 {
     Text summary = {0};
     HtmlList lines = {0};
     find(results, &summary, &lines);
-    text_printf(html, "<article id=\"%s\">\n<h3>%s</h3>\n", id, title);
-    html_add_element(html, "p", summary.bytes);
-    html_add_list(html, &lines);
-    text_add(html, "</article>\n");
-    text_free(&summary);
+    add_article(html, id, title, &summary, &lines);
 }
 
-void findings_add(Text *html, const Results *results)
+void findings_add(Text *html, const Results *results, const Band *band)
 {
     bool capped = false, forfeits = false;
     for (size_t i = 0; i < results->count; i++) {
@@ -206,12 +243,14 @@ void findings_add(Text *html, const Results *results)
         forfeits |= has_forfeits(&results->row[i]);
     }
     text_add(html, "<section id=\"findings\">\n<h2>Findings</h2>\n");
+    if (band->metrics)
+        add_band(html, results, band);
     if (forfeits)
         add_finding(html, results, "forfeits", "Forfeits", find_forfeits);
     if (metric_is_known(results, METRIC_LIFETIME)) {
         add_finding(html, results, "endless", "Games that never end", find_endless);
         add_finding(html, results, "long", "Games too long to play out", find_too_long);
-    } else if (game_is_survived(results->game) || capped) {
+    } else if (rules_are_survived(&results->rules) || capped) {
         add_finding(html, results, "endless", "Games that outlast the cap", find_capped);
     }
     add_finding(html, results, "hopeless", "Hopeless games", find_hopeless);

@@ -1,7 +1,7 @@
 /* What a designer should know about a run, computed from its figures. */
 #pragma once
 
-#include "sim/results/load.h"
+#include "sim/view/chart/metric.h"
 
 /* Adds the page's section of findings. */
-void findings_add(Text *html, const Results *results);
+void findings_add(Text *html, const Results *results, const Band *band);

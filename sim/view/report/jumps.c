@@ -7,8 +7,8 @@
 #include "sim/view/chart/metric.h"
 #include "sim/view/chart/words.h"
 
-/* The least ratio that is a cliff: of turns, and of any other measure. */
-enum { CLIFF_TURNS = 3, CLIFF_OTHER = 2 };
+/* The least ratio that is a cliff: of a length, and of any other measure. */
+enum { CLIFF_LENGTH = 3, CLIFF_OTHER = 2 };
 
 /* Stands for "never" in a ratio, so that jumps to it still have an order. */
 #define ENDLESS 1e280
@@ -70,9 +70,10 @@ static bool surely_above(const Summary *high, const Summary *low, Metric metric)
            metric_figure(high, metric).low > metric_figure(low, metric).high;
 }
 
-static const char *unit_of(Metric metric)
+/* Lengths of games are compared by their ratio. */
+static bool is_length(Metric metric)
 {
-    return metrics[metric].of_turns ? " turns" : metric == METRIC_LEFT ? " cells left" : " points";
+    return metrics[metric].of_turns || metric == METRIC_STAGES;
 }
 
 static bool is_rough(const Jump *jump, Metric metric)
@@ -85,7 +86,7 @@ static bool is_rough(const Jump *jump, Metric metric)
 static double lead_of(const Jump *jump, Metric metric)
 {
     double low = value_of(jump->from, metric), high = value_of(jump->to, metric);
-    double lead = metrics[metric].of_turns ? high / low : high - low;
+    double lead = is_length(metric) ? high / low : high - low;
     if (metric_kind(jump->to, metric) != KIND_AT_LEAST)
         return is_rough(jump, metric) ? words_round(lead, 2) : lead;
     return is_rough(jump, metric) ? words_floor(high / metric_figure(jump->from, metric).high, 2)
@@ -95,7 +96,7 @@ static double lead_of(const Jump *jump, Metric metric)
 static void add_skill(Text *text, const Results *results, const Jump *jump, Metric metric)
 {
     FigureKind kind = metric_kind(jump->to, metric);
-    bool turns = metrics[metric].of_turns;
+    bool turns = is_length(metric);
     factors_add_rule_set(text, results, jump->to);
     text_printf(text, ": %s ", results_strategy(results, jump->to));
     if (kind == KIND_NEVER) {
@@ -112,14 +113,14 @@ static void add_skill(Text *text, const Results *results, const Jump *jump, Metr
     text_printf(text, " %s %s (", turns ? "times as long as" : "more than",
                 results_strategy(results, jump->from));
     metric_add_figure(text, jump->to, metric, false);
-    text_printf(text, "%s against ", unit_of(metric));
+    text_printf(text, "%s against ", metrics[metric].unit);
     metric_add_figure(text, jump->from, metric, false);
     text_add(text, ")");
 }
 
 void jumps_of_skill(const Results *results, Text *summary, HtmlList *lines)
 {
-    Metric metric = metric_best_of(results, results->game->skill);
+    Metric metric = metric_best_of(results, results_skill(results));
     size_t sets, *set = factors_rule_sets(results, &sets);
     Jump *all = memory_new(sets, sizeof *all);
     /* From each rule set's worst row, which no mere lower bound is, to its best. */
@@ -160,7 +161,7 @@ static void levels_of(const Results *results, size_t row, size_t *levels)
 
 static int cliff_ratio(Metric metric)
 {
-    return metrics[metric].of_turns ? CLIFF_TURNS : CLIFF_OTHER;
+    return is_length(metric) ? CLIFF_LENGTH : CLIFF_OTHER;
 }
 
 /* Cliffs that end in a game that someone could play come first. */
@@ -220,7 +221,7 @@ static void add_cliff_side(Text *text, const Summary *row, Metric metric, bool w
         return;
     }
     metric_add_figure(text, row, metric, false);
-    text_add(text, with_unit ? unit_of(metric) : "");
+    text_add(text, with_unit ? metrics[metric].unit : "");
 }
 
 static void add_cliff(Text *text, const Results *results, const Jump *jump, Metric metric)
@@ -240,7 +241,7 @@ static void add_cliff(Text *text, const Results *results, const Jump *jump, Metr
 
 void jumps_of_rules(const Results *results, Text *summary, HtmlList *lines)
 {
-    Metric metric = metric_best_of(results, results->game->difficulty);
+    Metric metric = metric_best_of(results, rules_difficulty(&results->rules));
     Jumps jumps = {0};
     bool stepped = false;
     for (size_t i = 0; i < results->factor_count; i++)

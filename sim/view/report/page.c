@@ -1,11 +1,15 @@
 #include "sim/view/report/page.h"
 
+#include <string.h>
+
 #include "sim/view/chart/caption.h"
 #include "sim/view/chart/gnuplot.h"
 #include "sim/view/report/findings.h"
+#include "sim/view/report/gallery.h"
 #include "sim/view/report/html.h"
 #include "sim/view/report/svg.h"
 #include "sim/view/report/tables.h"
+#include "sim/view/report/tuning.h"
 #include "strategies/asset.h"
 
 static void add_charts(Text *html, const Results *results, Pictures pictures)
@@ -18,18 +22,20 @@ static void add_charts(Text *html, const Results *results, Pictures pictures)
             ", and make the report again.");
     for (size_t i = 0; pictures.charts && i < pictures.charts->count; i++) {
         const Chart *chart = &pictures.charts->chart[i];
+        bool heat = strcmp(chart->script, "heat") == 0;
         text_printf(html,
-                    "<picture id=\"%s\" style=\"max-width: %dpx\">\n"
+                    "<picture id=\"%s\" class=\"%s\" style=\"max-width: %dpx\">\n"
                     "<source media=\"screen and (max-width: 520px)\" srcset=\"",
-                    chart->name, chart->options->width ? chart->options->width : 800);
-        svg_add_address(html, pictures.narrow[i].bytes);
+                    chart->name, chart->script,
+                    chart->options->width ? chart->options->width : 800);
+        svg_add_address(html, pictures.narrow[i].bytes, heat);
         text_add(html, "\">\n<img alt=\"");
         html_add_text(html, chart->title.bytes);
         text_add(html, "\" src=\"");
-        svg_add_address(html, pictures.wide[i].bytes);
+        svg_add_address(html, pictures.wide[i].bytes, heat);
         text_add(html, "\">\n</picture>\n");
     }
-    if (pictures.charts && !results->suite)
+    if (pictures.charts && results->count)
         text_add(html,
                  "<p class=\"hint\">For other charts, give <code>--metric</code>, <code>--x</code> "
                  "or <code>--only</code>; <code>tilesim chart</code> draws them all.</p>\n");
@@ -61,9 +67,10 @@ static void add_head(Text *html, const Results *results, const char *source, con
         text_add(&words, title);
     else
         text_printf(&words, "%s: %s",
-                    results->suite        ? "Benchmark"
-                    : results->pair_count ? "Comparison"
-                                          : "Balance report",
+                    results->suite          ? "Benchmark"
+                    : results->pair_count   ? "Comparison"
+                    : results->levels.count ? "Levels"
+                                            : "Balance report",
                     source);
     text_add(html, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -75,34 +82,58 @@ static void add_head(Text *html, const Results *results, const char *source, con
     text_clear(&words);
     caption_add(&words, results);
     html_add_element(html, "p", words.bytes);
-    text_printf(html,
-                "<nav>%s<a href=\"#charts\">Charts</a> %s%s<a href=\"#command\">Command</a></nav>\n"
-                "</header>\n",
-                results->suite        ? "<a href=\"#scores\">Scores</a> "
-                : results->pair_count ? "<a href=\"#pairs\">Verdicts</a> "
-                                      : "",
-                results->count ? "<a href=\"#findings\">Findings</a> " : "",
-                results->count || results->suite ? "<a href=\"#table\">Table</a> " : "");
     text_free(&words);
 }
 
-void page_write(Text *html, const Results *results, const char *source, const char *title,
-                Pictures pictures)
+/* Adds a link to each section of the body. */
+static void add_links(Text *html, const char *body)
 {
-    add_head(html, results, source, title);
-    text_add(html, "<main>\n");
+    static const char start[] = "<section id=\"";
+    text_add(html, "<nav>");
+    for (const char *at = body; (at = strstr(at, start));) {
+        at += strlen(start);
+        int size = (int)strcspn(at, "\"");
+        const char *heading = strstr(at, "<h2>") + strlen("<h2>");
+        text_printf(html, "<a href=\"#%.*s\">%.*s</a> ", size, at, (int)strcspn(heading, "<"),
+                    heading);
+    }
+    text_add(html, "</nav>\n");
+}
+
+static void add_body(Text *html, const Results *results, const Band *band, Pictures pictures)
+{
+    bool tuned = results->each && metric_of_target(results) < METRICS;
     if (results->pair_count)
         tables_add_pairs(html, results);
     if (results->suite)
         tables_add_scores(html, results);
+    if (tuned)
+        tuning_add_verdict(html, results);
     add_charts(html, results, pictures);
-    if (results->suite)
+    if (results->suite) {
         tables_add_tasks(html, results);
-    if (results->count) {
-        findings_add(html, results);
-        tables_add_rows(html, results);
+    } else if (results->levels.count) {
+        gallery_add_pictures(html, results);
+        gallery_add_table(html, results);
+    } else if (tuned) {
+        tuning_add_table(html, results);
+    } else if (results->count) {
+        findings_add(html, results, band);
+        tables_add_rows(html, results, band);
     }
-    add_origin(html, results);
-    text_printf(html, "</main>\n<script>\n%s</script>\n</body>\n</html>\n",
-                asset_find("sim/view/web/report.js")->bytes);
+    /* `tune` and `levels` leave no run file. */
+    if (results->command || results->notes.size || !(results->ranked || results->levels.count))
+        add_origin(html, results);
+}
+
+void page_write(Text *html, const Results *results, const char *source, const ChartOptions *options,
+                Pictures pictures)
+{
+    Text body = {0};
+    add_body(&body, results, &options->band, pictures);
+    add_head(html, results, source, options->title);
+    add_links(html, body.bytes);
+    text_printf(html, "</header>\n<main>\n%s</main>\n<script>\n%s</script>\n</body>\n</html>\n",
+                body.bytes, asset_find("sim/view/web/report.js")->bytes);
+    text_free(&body);
 }

@@ -9,6 +9,6 @@ typedef struct {
     const Text *wide, *narrow;
 } Pictures;
 
-/* `source` is the name of the CSV file. `title` may be NULL. */
-void page_write(Text *html, const Results *results, const char *source, const char *title,
+/* `source` is the name of the CSV file. */
+void page_write(Text *html, const Results *results, const char *source, const ChartOptions *options,
                 Pictures pictures);

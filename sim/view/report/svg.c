@@ -8,6 +8,14 @@ enum { DEEPEST = 16 };
 
 static const char BLANKS[] = " \t\r\n";
 
+/* The paper, and the greys of style.gp and heat.gp, as gnuplot spells them and as an address must.
+ */
+static const char DARK_THEME[] =
+    "%3Cstyle>@media(prefers-color-scheme:dark){rect[fill='%23ffffff']{fill:%23141414}"
+    "[fill$='34,34)'],[fill$='34,%2034)']{fill:%23e4e6e9}[fill$='85,85)'],[fill$='85,%2085)']{fill:"
+    "%23a3abb4}"
+    "[fill$='243,%20243)']{fill:%231f2226}}%3C/style>";
+
 /* Adds a tag, or the text between two tags, with each run of white space as one space. */
 static void add_escaped(Text *html, const char *at, const char *end)
 {
@@ -31,7 +39,7 @@ static void add_escaped(Text *html, const char *at, const char *end)
     }
 }
 
-void svg_add_address(Text *html, const char *svg)
+void svg_add_address(Text *html, const char *svg, bool own_theme)
 {
     struct {
         size_t start, content;
@@ -47,6 +55,8 @@ void svg_add_address(Text *html, const char *svg)
             html->bytes[html->size = group[depth].start] = '\0';
             continue;
         }
+        if (own_theme && strncmp(at, "</svg>", 6) == 0)
+            text_add(html, DARK_THEME);
         if (at + strspn(at, BLANKS) < end)
             add_escaped(html, at, end);
         if (strncmp(at, "<g ", 3) == 0 && depth++ < DEEPEST) {
