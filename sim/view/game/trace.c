@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "engine/rule_formulas.h"
-
 enum { HELD_BYTES = 1 << 15 };
 
 static void start(Trace *trace, const Position *position)
@@ -62,58 +60,4 @@ void trace_add_result(Text *text, const Rules *rules, const Outcome *outcome, co
     if (staged && (outcome->end == END_STUCK || outcome->end == END_CLEARED))
         text_add(text, ", and the score is below the target");
     text_add(text, ")");
-}
-
-/* Under the names of their CSV columns. */
-static void add_rules(Text *text, const Rules *rules)
-{
-    const Param *params = rules->game->params;
-    for (int rule = 0; params[rule].name; rule++) {
-        text_add(text, ",\"");
-        for (const char *at = params[rule].name; *at; at++)
-            text_add_bytes(text, *at == '-' ? "_" : at, 1);
-        text_add(text, "\":");
-        if (params[rule].kind == PARAM_CHOICE)
-            text_add_json(text, rules_word(rules, rule));
-        else
-            text_add_integer(text, rules->value[rule]);
-    }
-    if (rules->formulas) {
-        text_add(text, ",\"formulas\":");
-        text_add_json(text, rules->formulas->text);
-    }
-}
-
-void trace_add_board(Trace *trace, const Position *position)
-{
-    const GameView *view = trace->view;
-    int8_t board[MAX_CELLS];
-    view->engine->board(position, board);
-    for (int at = 0; at < rules_cells(view->rules); at++) {
-        text_add(&trace->text, at == 0 ? ",\"board\":[[" : at % view->width ? "," : "],[");
-        text_add_integer(&trace->text, board[at]);
-    }
-    text_add(&trace->text, "]]");
-}
-
-void trace_add_start(Trace *trace, const Position *position)
-{
-    const GameView *view = trace->view;
-    Text *text = &trace->text;
-    text_printf(text, "{\"event\":\"start\",\"game\":\"%s\"", view->rules->game->name);
-    add_rules(text, view->rules);
-    text_add(text, ",\"rules\":");
-    text_add_json(text, view->rules->preset->name);
-    text_add(text, ",\"strategy\":");
-    text_add_json(text, trace->player);
-    text_printf(text, ",\"seed\":%" PRIu64 ",\"index\":%" PRIu64 ",\"max_turns\":%" PRIu32,
-                view->plan.seed, view->plan.index, view->plan.max_turns);
-    text_printf(text, ",\"format_version\":%d,\"glyphs\":", TRACE_VERSION);
-    for (int symbol = 0; symbol < view->glyphs.count; symbol++) {
-        text_add(text, symbol ? "," : "[");
-        text_add_json(text, view->glyphs.of[symbol].text);
-    }
-    text_add(text, "]");
-    if (view->rules->game->starts_full || view->deal.board)
-        trace_add_board(trace, position);
 }

@@ -32,7 +32,7 @@ struct Trace {
     Text text; /* not yet written; free it */
     bool started;
 
-    /* For the formats. */
+    /* For the text formats. */
     bool line_open;
     uint8_t marks[MAX_CELLS];
 };
@@ -52,9 +52,3 @@ void trace_add_result(Text *text, const Rules *rules, const Outcome *outcome, co
 
 /* Ends the line of trace_text or trace_events that is under way. */
 void trace_end_line(Trace *trace);
-
-/* Adds the `start` event of trace_jsonl, without its closing brace. */
-void trace_add_start(Trace *trace, const Position *position);
-
-/* Adds a comma and the JSON member "board", with its rows. */
-void trace_add_board(Trace *trace, const Position *position);

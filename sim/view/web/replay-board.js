@@ -88,18 +88,18 @@ function drawBoard(state, coming) {
   }
   // The symbol to draw small on a cell: the preview's, or that of a spawn that completes a line.
   const discs = new Map(), spawned = new Map();
-  for (let i = 0; i < state.preview.length; i += 2)
-    if (state.board[state.preview[i]] === EMPTY) discs.set(state.preview[i], state.preview[i + 1]);
-  for (const [code, values] of coming) {
-    if (code === SPAWN) spawned.set(values[0], values[1]);
-    if (code === CLEAR) drawMark(outline(values.slice(1)), "clearing");
-    if (code !== SPAWN_CLEAR) continue;
-    drawMark(outline(values.slice(1)), "spawn-clearing");
-    for (const place of values.slice(1)) if (spawned.has(place)) discs.set(place, spawned.get(place));
+  state.preview.cells?.forEach((place, i) => {
+    if (state.board[place] === EMPTY) discs.set(place, state.preview.symbols[i]);
+  });
+  for (const {event, cell, symbol, cells: places, by} of coming) {
+    if (event === "spawn") spawned.set(cell, symbol);
+    if (event !== "clear") continue;
+    drawMark(outline(places), by === "move" ? "clearing" : "spawn-clearing");
+    for (const place of places) if (spawned.has(place)) discs.set(place, spawned.get(place));
   }
-  for (const [code, values] of coming) {
-    if (code === MOVE) drawMark(outline([values[0]]) + arrow(values), "chosen");
-    if (code === REMOVE) drawMark(outline(values.slice(2)), "chosen");
+  for (const {event, from, to, path, cells: places} of coming) {
+    if (event === "move") drawMark(outline([from]) + arrow(path ?? [from, to]), "chosen");
+    if (event === "remove") drawMark(outline(places), "chosen");
   }
   discs.forEach((symbol, place) => drawComing(place, symbol));
 }

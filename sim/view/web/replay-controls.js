@@ -5,26 +5,26 @@ let step = 0, timer = null;
 const spot = place => `${rowOf(place)},${colOf(place)}`;
 const counted = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
 
-function sentence(state, [code, values]) {
+function sentence(state, {event, from, to, cell, cells: places, points, by}) {
   const glyph = place => game.glyphs[state.board[place]];
-  const scored = skip => `${counted(values.length - skip, "cell")} for ${counted(values[0], "point")}.`;
-  if (code === MOVE) return `${glyph(values[0])} moves from ${spot(values[0])} to ${spot(values.at(-1))}.`;
-  if (code === REMOVE) return `${glyph(values[1])} at ${spot(values[1])} is removed: ${scored(2)}`;
-  if (code === CLEAR) return `That clears ${scored(1)}`;
-  return code === SPAWN_CLEAR ? `Then a spawn clears ${scored(1)}` : "";
+  const scored = () => `${counted(places.length, "cell")} for ${counted(points, "point")}.`;
+  if (event === "move") return `${glyph(from)} moves from ${spot(from)} to ${spot(to)}.`;
+  if (event === "remove") return `${glyph(cell)} at ${spot(cell)} is removed: ${scored()}`;
+  if (event !== "clear") return "";
+  return `${by === "move" ? "That" : "Then a spawn"} clears ${scored()}`;
 }
 
 // Why the score is not the sum of the moves' points.
 function closingSentence({closing, forfeit}) {
   if (forfeit) return `Giving up costs ${counted(forfeit, "point")}.`;
   if (!closing) return "";
-  const {points, bonus, board, left} = closing, sentences = [];
+  const {points, penalty, board, left} = closing, bonus = points + penalty, sentences = [];
   const ending = left ? `Ending with ${counted(left, "cell")} left` : "The empty grid";
   if (bonus) sentences.push(`${ending} ${bonus > 0 ? "earns a bonus of" : "costs"} ${counted(Math.abs(bonus), "point")}.`);
   const costs = game.glyphs.map((glyph, symbol) => [glyph, board.filter(own => own === symbol).length])
     .filter(([, count]) => count > 2).map(([glyph, count]) => `${(count - 2) ** 2} for ${count} of ${glyph}`);
-  if (points !== bonus)
-    sentences.push(`The ${left} cells left cost a penalty of ${counted(bonus - points, "point")}, ` +
+  if (penalty)
+    sentences.push(`The ${left} cells left cost a penalty of ${counted(penalty, "point")}, ` +
       `(k\u22122)\u00b2 for k cells of a symbol: ${costs.join(", ")}.`);
   return sentences.join(" ");
 }
@@ -40,7 +40,7 @@ function tell(state, coming, after) {
     `The opening cleared lines for ${counted(state.score, "point")}. ` : "";
   byId("story").textContent = opening +
     (step === lastStep ? `The end: ${game.result}. ${ending}` : `Move ${step + 1}: ${sentences.join(" ")}`);
-  const chips = state.preview.filter((_, i) => i % 2).map(symbol => {
+  const chips = state.preview.symbols.map(symbol => {
     const chip = document.createElement("span");
     [chip.style.background, chip.style.color] = game.looks[symbol];
     chip.textContent = game.glyphs[symbol];
@@ -158,7 +158,7 @@ function drawFullness() {
 function start() {
   document.title = byId("title").textContent = `${game.game} (${game.rules}): ${game.deal}, played by ${game.strategy}`;
   byId("rules").textContent = game.about;
-  for (const figure of document.querySelectorAll(".staged")) figure.hidden = !kept[0].stage;
+  for (const figure of document.querySelectorAll(".staged")) figure.hidden = !game.stage;
   byId("result").textContent = `Result: ${game.result}. ${ending}`;
   byId("legend").textContent = game.startsFull ? "The outlined group is removed next." :
     "The arrow is the next move. Dotted cells clear by it, and dashed cells by the spawns after it. " +

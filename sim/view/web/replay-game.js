@@ -1,9 +1,15 @@
-// The game's events, and the position at any step. sim/view/game/html_trace.c gives their layout.
+// The game's events, and the position at any step. sim/view/game/json_events.h gives their layout.
 // Step k is the position after k moves and all that they set off.
 const game = JSON.parse(document.getElementById("game").textContent);
-const [TURN, SPAWN, PREVIEW, MOVE, CLEAR, SPAWN_CLEAR, REMOVE, BONUS, DEAL] = Array(9).keys();
+const KINDS = {
+  t: ["turn"], s: ["spawn", "cell", "symbol"], p: ["preview", "symbols", "cells"],
+  m: ["move", "from", "to", "path"], c: ["clear", "cells", "points", "by"],
+  r: ["remove", "cell", "count", "points", "symbol", "cells"], b: ["bonus", "points", "penalty"],
+  d: ["deal", "board", "stage", "target"], e: ["end"],
+};
 const EMPTY = -1;
 const CELLS = game.width * game.height;
+const NO_PREVIEW = {symbols: []};
 const KEPT_EVERY = 128; // steps between the positions that are kept
 
 // Lets the cells fall, and closes up empty columns to the left unless they stay.
@@ -20,57 +26,62 @@ function settle(board) {
 
 const occupiedIn = board => board.filter(symbol => symbol !== EMPTY).length;
 
-function apply(state, code, values) {
-  const board = state.board;
-  if (code === TURN) {
-    state.turn++;
-  } else if (code === SPAWN) {
-    board[values[0]] = values[1];
-    state.fresh.add(values[0]);
-    state.left++;
-  } else if (code === PREVIEW) {
-    state.preview = values;
-  } else if (code === MOVE) {
-    board[values.at(-1)] = board[values[0]];
-    board[values[0]] = EMPTY;
-  } else if (code === BONUS) {
-    state.score += values[0];
-    state.closing = {points: values[0], bonus: values[1], board: board.slice(), left: state.left};
-  } else if (code === DEAL) {
-    board.set(values.slice(1));
-    state.left = occupiedIn(board);
-    state.stage++;
-    state.target = values[0];
-  } else {
-    const places = values.slice(code === REMOVE ? 2 : 1);
-    for (const place of places) {
-      board[place] = EMPTY;
-      state.fresh.delete(place);
-    }
-    state.score += values[0];
-    state.left -= places.length;
-    if (code === REMOVE) settle(board);
-  }
+// As a jsonl trace has it, but with places for cells.
+function eventAt(at) {
+  const values = game.events[at], keys = KINDS[values[0]], event = {event: keys[0]};
+  for (let i = 1; i < values.length; i++) event[keys[i]] = values[i];
+  return event;
 }
 
-// Changes the state into the next step's. Returns the events between, as [code, values].
+function clear(state, {cells, points}) {
+  for (const place of cells) {
+    state.board[place] = EMPTY;
+    state.fresh.delete(place);
+  }
+  state.score += points;
+  state.left -= cells.length;
+}
+
+// What each event does to the state.
+const EFFECTS = {
+  turn: state => state.turn++,
+  spawn(state, {cell, symbol}) {
+    state.board[cell] = symbol;
+    state.fresh.add(cell);
+    state.left++;
+  },
+  preview: (state, event) => state.preview = event,
+  move({board}, {from, to}) {
+    board[to] = board[from];
+    board[from] = EMPTY;
+  },
+  clear,
+  remove(state, event) {
+    clear(state, event);
+    settle(state.board);
+  },
+  bonus(state, event) {
+    state.score += event.points;
+    state.closing = {...event, board: state.board.slice(), left: state.left};
+  },
+  deal(state, {board = [], stage, target}) {
+    state.board.set(board.flat());
+    Object.assign(state, {left: occupiedIn(state.board), stage, target});
+  },
+  end: state => Object.assign(state, {forfeit: state.score - game.score, score: game.score, preview: NO_PREVIEW}),
+};
+
+// Changes the state into the next step's. Returns the events between.
 function advance(state) {
-  const events = game.events, passed = [];
+  const passed = [];
   state.fresh = new Set();
   state.closing = null; // of the last board that ended in this step
   state.step++;
-  while (state.at < events.length) {
-    const code = events[state.at], end = state.at + 2 + events[state.at + 1];
-    if ((code === MOVE || code === REMOVE) && (passed.length > 0 || state.step === 0)) break;
-    const values = events.slice(state.at + 2, end);
-    apply(state, code, values);
-    passed.push([code, values]);
-    state.at = end;
-  }
-  if (state.at === events.length) {
-    state.forfeit = state.score - game.score;
-    state.score = game.score;
-    state.preview = [];
+  for (; state.at < game.events.length; state.at++) {
+    const event = eventAt(state.at);
+    if (["move", "remove"].includes(event.event) && (passed.length > 0 || state.step === 0)) break;
+    EFFECTS[event.event](state, event);
+    passed.push(event);
   }
   return passed;
 }
@@ -80,9 +91,8 @@ const copyOf = state => ({...state, board: state.board.slice()});
 // One pass over the game: the positions to keep, and the occupied cells at each step.
 function survey() {
   const board = new Int8Array(CELLS).fill(EMPTY);
-  board.set(game.board?.flat() ?? []);
-  const left = occupiedIn(board);
-  const state = {board, left, step: -1, at: 0, turn: 0, score: 0, stage: 0, preview: []};
+  const state = {board, step: -1, at: 0, turn: 0, score: 0, preview: NO_PREVIEW};
+  EFFECTS.deal(state, game);
   const kept = [], occupied = [];
   do {
     advance(state);
