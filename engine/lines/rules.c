@@ -65,7 +65,7 @@ static void set_if_unset(int *value, int formula)
         *value = formula;
 }
 
-/* scripts/study.py found these; docs/balance.md says how. */
+/* `tune` found these; docs/balance.md says what they achieve. */
 static bool derive_balanced(int *value, Error *error)
 {
     enum { SMALLEST = 5, LARGEST = 16 };

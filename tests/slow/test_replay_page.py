@@ -179,7 +179,7 @@ class PageTest(CliTest):
 
     def test_users_text_stays_text(self):
         name = "<img src=x>@game@.txt"
-        (self.dir / name).write_text("001\n221\n")
+        (self.dir / name).write_text("AAB\nCCB\n")
         self.open("--subset </script>,<!--,🍋 --board", name)
         self.assert_shows(0)
         self.assertIn(name, self.text("title"))
