@@ -49,6 +49,10 @@ class LinesRules(CliTest):
         self.assertEqual(self.rounds("--spawn turn%2?0:3 --max-turns 4"), [3, 0, 3, 0, 3])
         self.assertEqual(self.rounds("--spawn turn-2 --opening 4 --max-turns 4"), [4, 0, 0, 1, 2])
 
+    def test_a_board_is_an_opening(self):
+        events = self.events("--spawn turn%2?2:0", "A... .... ...B", "0 0 0 1")
+        self.assertEqual([event["event"] for event in events[1:-1]], ["move", "spawn", "spawn"])
+
     def test_turns_pass_on_an_empty_grid_until_the_cap(self):
         flags = "--size 3 --symbols 1 --line 2 --opening 2 --spawn turn<1?1:0"
         end = self.events(f"{flags} --seed 1 --max-turns 50")[-1]

@@ -169,6 +169,14 @@ class PlayTest(CliTest):
             saved = ROOT / "tests" / "released" / name
             self.assertIn(result, self.tilesim("replay --moves", saved).stdout)
 
+    def test_an_old_spawn_formula_is_rewritten_only_where_it_can_give_none(self):
+        for old, new in [("3+floor(turn/9)", "3+floor(turn/9)"), ("3-turn", "max(1, 3-turn)"),
+                         ("sqrt(9-turn)", "max(1, (sqrt(9-turn))||0)")]:
+            self.play(f"--spawn {old} -o moves.txt")
+            saved = self.dir / "moves.txt"
+            saved.write_text(saved.read_text().replace("format 3", "format 2"))
+            self.assertEqual(Trace(self.listed().stdout).start["formulas"], f"spawn={new}")
+
     def test_ctrl_c_keeps_the_moves(self):
         with subprocess.Popen([TILESIM, "play", *BOARD.split(), "-o", "moves.txt"], cwd=self.dir,
                               stdin=subprocess.PIPE, stdout=subprocess.PIPE,
