@@ -9,16 +9,17 @@ const fs = require("fs");
 const {Dealer, Lines, dealStage} = require("./lines.js");
 
 const FUNCTIONS = "floor ceil round trunc abs min max sqrt log log2 pow".split(" ");
+const RULE_NAMES =
+    "width height symbols line spawn opening directions spawn_extra min_empty min_group".split(" ");
 
 const pick = (...items) => index => Number(items[Number(index)]);
 
 // A formula is JavaScript already. A trace is only data, so any other code in one is refused.
 function compile(text, parameters, start) {
-    const numbers = "width height symbols line spawn opening directions spawn_extra min_empty min_group";
     const {width, height} = start;
     const scope = {
         n: Math.min(width, height), w: width, h: height, cells: width * height,
-        ...Object.fromEntries(numbers.split(" ").map(name => [name, start[name]])),
+        ...Object.fromEntries(RULE_NAMES.map(name => [name, start[name]])),
         ...Object.fromEntries(FUNCTIONS.map(name => [name, Math[name]])),
     };
     const names = [...Object.keys(scope), ...parameters];

@@ -77,8 +77,10 @@ class LinesRules(CliTest):
     def test_a_standing_line_waits_for_a_move(self):
         for check, moves, cleared in [("destination", "2 0 2 1", []), ("grid", "2 0 2 1", [3]),
                                       ("destination", "2 0 0 3", [4])]:
-            events = self.events(f"--spawn-check never --move-check {check}", "AAA. .... A..B", moves)
-            self.assertEqual([len(event["cells"]) for event in events if "points" in event], cleared)
+            events = self.events(f"--spawn-check never --move-check {check}", "AAA. .... A..B",
+                                 moves)
+            sizes = [len(event["cells"]) for event in events if "points" in event]
+            self.assertEqual(sizes, cleared)
 
     def test_a_round_follows_a_clear_without_extra_moves(self):
         for extra, kinds in [("yes", ["move", "clear"]), ("no", ["move", "clear", "spawn"])]:

@@ -41,15 +41,15 @@ class ReplayTest(CliTest):
 
     def test_rows_of_the_rarer_rules_replay(self):
         self.check_rows("--size 5 --symbols 3 --line 3 --spawn 2 --spawn-extra 30 --games 1 "
-                        "--spawn-check never,drawn --move-check grid --extra-move no --score-by sum "
-                        "--preview cells --preview-taken skip,source --min-empty 2 "
-                        "--short-round end --strategy random,bfs --max-turns 60")
+                        "--spawn-check never,drawn --move-check grid --extra-move no "
+                        "--score-by sum --preview cells --preview-taken skip,source "
+                        "--min-empty 2 --short-round end --strategy random,bfs --max-turns 60")
         self.check_rows("--rules samegame --size 5 --symbols 3 --columns close,stay --games 2 "
                         "--end-bonus 30-4*left --stage-target none,20*stage --strategy tabu "
                         "--max-turns 60")
 
     def test_stages_are_told_in_words(self):
-        flags = "--board 3x1:1,1,2 --scoring cells --end-bonus 5*left --stage-target 7+100*(stage-1)"
+        flags = "--board 3x1:1,1,2 --scoring cells --end-bonus 5*left --stage-target 107*stage-100"
         text = self.tilesim(f"replay {flags}").stdout
         for words in ("score 0, stage 1, target 7\n", "the board ends with 1 left: +5 to the score",
                       "stage 2 is dealt", "stages 2, end", "the score is below the target)"):
@@ -69,7 +69,7 @@ class ReplayTest(CliTest):
 
     def test_text_draws_the_boards_of_the_trace(self):
         for flags in ("--rules lines98 --size 12x7 --strategy greedy", "--rules ksame",
-                      "--game klickety --size 5 --columns stay --stage-target 15*stage --max-turns 30"):
+                      "--game klickety --size 5 --columns stay --stage-target 18*stage"):
             trace = self.trace(flags)
             text = self.tilesim(f"replay {flags}").stdout
             self.assertEqual(list(drawn_boards(text, trace.start["glyphs"])), trace.positions)

@@ -110,7 +110,8 @@ class Trace:
         assert count == event["count"] >= self.start["min_group"]
         points = {"cells": count, "squares": max(0, count - 2) ** 2, "squares1": (count - 1) ** 2}
         scoring = self.start["scoring"]
-        assert event["points"] == (points[scoring] if scoring in points else value(scoring, m=count))
+        wanted = points[scoring] if scoring in points else value(scoring, m=count)
+        assert event["points"] == wanted
         self.score += event["points"]
         columns = [[self.board[row, col] for row in reversed(range(self.height))
                     if (row, col) in self.board and (row, col) not in group]
