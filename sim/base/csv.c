@@ -15,6 +15,11 @@
 /* How many rows are searched for the decimal mark. */
 enum { SAMPLE_ROWS = 200 };
 
+enum { LONGEST_NAME = 4096 };
+
+/* In place of a column's number. */
+enum { ABSENT = -1, TWICE = -2 };
+
 /* Far beyond any figure of a run, and small enough to square. */
 #define LARGEST_NUMBER 1e30
 /* It leaves an axis room for its margins. */
@@ -129,6 +134,15 @@ bool csv_same_name(const char *field, const char *name)
     return !*field && !*name;
 }
 
+/* Names are told apart by their first LONGEST_NAME bytes. Returns the length. */
+static size_t plain_name(char *plain, const char *name)
+{
+    size_t size = 0;
+    for (; name[size] && size < LONGEST_NAME; size++)
+        plain[size] = (char)name_letter(name[size]);
+    return size;
+}
+
 static bool is_header(const Csv *csv)
 {
     int found = 0;
@@ -165,11 +179,6 @@ static bool find_header(Csv *csv)
                 csv->format->header[0], csv->format->header[1]);
 }
 
-static const char *column_name(const Csv *csv, int column)
-{
-    return field_at(&csv->header, (size_t)column);
-}
-
 /* The mark of the row's first figure that can be read in only one way, or 0. 1.234 could be read in
  * two; 1.5 or 1234,567 shows the mark. */
 static char decimal_of_row(const Csv *csv)
@@ -178,7 +187,7 @@ static char decimal_of_row(const Csv *csv)
         double unused;
         bool point = sheet_number(field_at(&csv->row, i), '.', &unused);
         if (point != sheet_number(field_at(&csv->row, i), ',', &unused) &&
-            csv->format->is_figure(column_name(csv, (int)i)))
+            csv->format->is_figure(field_at(&csv->header, i)))
             return point ? '.' : ',';
     }
     return '\0';
@@ -196,12 +205,20 @@ static void take_header(Csv *csv)
         mark = decimal_of_row(csv);
     csv->decimal = mark || csv->separator != ',' ? mark : '.';
     csv->at = at, csv->line = csv->header_line, csv->next_line = next_line, csv->failed = false;
-    csv->version = csv_column(csv, csv->format->version_column);
+    index_free(&csv->names);
+    free(csv->column);
+    csv->column = memory_new(csv->header.count, sizeof *csv->column);
+    for (size_t i = 0; i < csv->header.count; i++) {
+        char plain[LONGEST_NAME];
+        size_t known = csv->names.count;
+        size_t name = index_add(&csv->names, plain, plain_name(plain, field_at(&csv->header, i)));
+        csv->column[name] = name == known ? (int)i : TWICE;
+    }
 }
 
 void csv_open(Csv *csv, const CsvFormat *format, Text *text, const char *name)
 {
-    *csv = (Csv){format, name, .text = *text, .version = CSV_ABSENT, .line = 1};
+    *csv = (Csv){format, name, .text = *text, .line = 1};
     *text = (Text){0};
     csv->failed = !unicode_decode(&csv->text, &csv->error);
     if (csv->failed)
@@ -238,32 +255,35 @@ bool csv_close(Csv *csv, Error *error)
     text_free(&csv->row.bytes);
     free(csv->header.start);
     free(csv->row.start);
+    index_free(&csv->names);
+    free(csv->column);
     if (csv->failed)
         *error = csv->error;
     return !csv->failed;
 }
 
-int csv_column(Csv *csv, const char *name)
+static int find_column(Csv *csv, const char *name)
 {
-    int found = CSV_ABSENT;
-    for (size_t i = 0; i < csv->header.count; i++) {
-        if (!csv_same_name(field_at(&csv->header, i), name))
-            continue;
-        if (found != CSV_ABSENT)
-            csv_fail(csv, "two columns are named %s", name);
-        found = (int)i;
-    }
-    return found;
+    char plain[LONGEST_NAME];
+    size_t number = name ? index_find(&csv->names, plain, plain_name(plain, name)) : INDEX_NONE;
+    return number == INDEX_NONE ? ABSENT : csv->column[number];
 }
 
-int csv_need(Csv *csv, const char *name)
+bool csv_has(Csv *csv, const char *column)
 {
-    int column = csv_column(csv, name);
-    if (column == CSV_ABSENT) {
-        csv->line = csv->header_line;
-        csv_fail(csv, "the header has no column %s", name);
-    }
-    return column;
+    return find_column(csv, column) != ABSENT;
+}
+
+static void blame_header(Csv *csv, const char *fault, const char *column)
+{
+    csv->line = csv->header_line;
+    csv_fail(csv, "%s %s", fault, column);
+}
+
+void csv_need(Csv *csv, const char *column)
+{
+    if (!csv_has(csv, column))
+        blame_header(csv, "the header has no column", column);
 }
 
 /* Files that were joined with cat have a header each. */
@@ -289,27 +309,30 @@ bool csv_next(Csv *csv)
         if (*field_at(row, i))
             csv_fail(csv, "the row has %zu fields, and the header %zu", row->count,
                      csv->header.count);
-    double version = csv_whole(csv, csv->version, 1, 1e9);
+    double version = csv_whole(csv, csv->format->version_column, 1, 1e9);
     if (version > strtod(csv->format->version, NULL))
         csv_fail(csv, "%s is %.0f, and this tilesim reads version %s; use a newer one",
                  csv->format->version_column, version, csv->format->version);
     return !csv->failed;
 }
 
-const char *csv_name(Csv *csv, int column)
+const char *csv_name(Csv *csv, const char *column)
 {
-    if (column == CSV_ABSENT)
+    int place = find_column(csv, column);
+    if (place == TWICE)
+        blame_header(csv, "two columns are named", column);
+    if (place < 0)
         return "";
-    if ((size_t)column >= csv->row.count) {
+    if ((size_t)place >= csv->row.count) {
         csv_fail(csv, "the row has only %zu of the header's %zu fields", csv->row.count,
                  csv->header.count);
         return "";
     }
-    const char *text = field_at(&csv->row, (size_t)column);
+    const char *text = field_at(&csv->row, (size_t)place);
     return text + (text[0] == '\'' && text[1] && strchr("=+-@\t\r'", text[1]));
 }
 
-const char *csv_text(Csv *csv, int column)
+const char *csv_text(Csv *csv, const char *column)
 {
     const char *text = csv_name(csv, column);
     return strcmp(text, "NA") == 0 ? "" : text;
@@ -324,7 +347,7 @@ static bool is_missing(const char *text)
     return false;
 }
 
-static double read_number(Csv *csv, int column, double largest)
+static double read_number(Csv *csv, const char *column, double largest)
 {
     const char *text = csv_text(csv, column);
     double value = NAN, other = NAN;
@@ -332,24 +355,23 @@ static double read_number(Csv *csv, int column, double largest)
         return NAN;
     bool read = sheet_number(text, csv->decimal == ',' ? ',' : '.', &value);
     bool read_other = !csv->decimal && sheet_number(text, ',', &other);
-    const char *name = column_name(csv, column);
     if (read && read_other && value != other)
         csv_fail(csv, "%s '%.40s' could be %g or %g; save it with one decimal mark and no grouping",
-                 name, text, value, other);
+                 column, text, value, other);
     value = read ? value : other;
     if (!read && !read_other)
-        csv_fail(csv, "%s '%.40s' is not a number", name, text);
+        csv_fail(csv, "%s '%.40s' is not a number", column, text);
     else if (fabs(value) > largest)
-        csv_fail(csv, "%s '%.40s' is too large", name, text);
+        csv_fail(csv, "%s '%.40s' is too large", column, text);
     return csv->failed ? NAN : fabs(value) < 1 / LARGEST_NUMBER ? 0 : value;
 }
 
-double csv_number(Csv *csv, int column)
+double csv_number(Csv *csv, const char *column)
 {
     return read_number(csv, column, LARGEST_NUMBER);
 }
 
-double csv_unbounded(Csv *csv, int column)
+double csv_unbounded(Csv *csv, const char *column)
 {
     const char *text = csv_text(csv, column);
     double sign = *text == '-' ? -1 : 1;
@@ -359,12 +381,12 @@ double csv_unbounded(Csv *csv, int column)
     return infinite ? sign * INFINITY : read_number(csv, column, LARGEST_UNBOUNDED);
 }
 
-double csv_whole(Csv *csv, int column, double least, double most)
+double csv_whole(Csv *csv, const char *column, double least, double most)
 {
     double value = csv_number(csv, column);
     if (isnan(value) || (value == floor(value) && value >= least && value <= most))
         return value;
-    csv_fail(csv, "%s '%.40s' is not a whole number in %.0f..%.0f", column_name(csv, column),
-             csv_text(csv, column), least, most);
+    csv_fail(csv, "%s '%.40s' is not a whole number in %.0f..%.0f", column, csv_text(csv, column),
+             least, most);
     return NAN;
 }

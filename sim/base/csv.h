@@ -4,12 +4,9 @@
 #pragma once
 
 #include "engine/error.h"
-#include "sim/base/text.h"
+#include "sim/base/index.h"
 
 enum { CSV_LIMIT_MB = 2048, CSV_LINE_LIMIT = 1 << 20, CSV_TITLE_LINES = 100 };
-
-/* The column of a name that the header lacks. Its fields are empty. */
-enum { CSV_ABSENT = -1 };
 
 typedef struct {
     Text bytes; /* every field, each with its NUL */
@@ -29,13 +26,14 @@ typedef struct {
     const char *name;
     Text text;
     size_t at, next_line;
-    size_t header_line; /* when it changes, the columns have moved: look them up again */
-    size_t part;        /* how many more headers came before the current row */
-    size_t line;        /* on which the current row starts */
+    size_t header_line;
+    size_t part; /* how many more headers came before the current row */
+    size_t line; /* on which the current row starts */
     char separator;
     char decimal; /* 0 when the file does not show which it uses */
     CsvRow header, row;
-    int version;
+    Index names; /* of the header's columns, as csv_same_name sees them */
+    int *column; /* of each name */
     bool failed;
     Error error;
 } Csv;
@@ -53,23 +51,25 @@ void csv_fail(Csv *csv, const char *format, ...) __attribute__((format(printf, 2
 /* Whether they are the same but for letter case, and for -, _ or a space between words. */
 bool csv_same_name(const char *field, const char *name);
 
-int csv_column(Csv *csv, const char *name);
-int csv_need(Csv *csv, const char *name);
+/* Whether the header has the column; the second fails if not. The fields of a column that it lacks,
+ * or of NULL, are empty. */
+bool csv_has(Csv *csv, const char *column);
+void csv_need(Csv *csv, const char *column);
 
 /* Moves to the next row that holds anything. */
 bool csv_next(Csv *csv);
 
 /* The text that text_add_csv was given. It lasts until csv_next. */
-const char *csv_name(Csv *csv, int column);
+const char *csv_name(Csv *csv, const char *column);
 
 /* The same for a field that may be empty, which R writes as NA. */
-const char *csv_text(Csv *csv, int column);
+const char *csv_text(Csv *csv, const char *column);
 
 /* NaN for an empty field. */
-double csv_number(Csv *csv, int column);
+double csv_number(Csv *csv, const char *column);
 
 /* The same for a figure that may be of any size, or "inf". */
-double csv_unbounded(Csv *csv, int column);
+double csv_unbounded(Csv *csv, const char *column);
 
 /* A whole number, or NaN for an empty field. */
-double csv_whole(Csv *csv, int column, double least, double most);
+double csv_whole(Csv *csv, const char *column, double least, double most);

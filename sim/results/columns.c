@@ -1,6 +1,5 @@
 #include "sim/results/columns.h"
 
-#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -99,57 +98,42 @@ void columns_write(Row *row, const CsvColumn *columns, const void *record, unsig
     }
 }
 
-ColumnReader columns_find(Csv *csv, const CsvColumn *columns)
+static double read_real(Csv *csv, const CsvColumn *column, const char *name)
 {
-    ColumnReader reader = {csv, columns, .header_line = csv->header_line};
-    for (const CsvColumn *column = columns; column->name; column++) {
-        assert(column < columns + MOST_COLUMNS);
-        int *place = reader.place[column - columns];
-        ColumnName name;
-        place[0] = place[1] = place[2] = CSV_ABSENT;
-        if (!(column->flags & (READ | REQUIRED)))
-            continue;
-        place[0] = (column->flags & REQUIRED ? csv_need : csv_column)(csv, column->name);
-        if (column->type == COLUMN_ESTIMATE) {
-            place[1] = csv_column(csv, interval_name(name, column, "low"));
-            place[2] = csv_column(csv, interval_name(name, column, "high"));
-        }
-    }
-    return reader;
+    return column->flags & UNBOUNDED ? csv_unbounded(csv, name) : csv_number(csv, name);
 }
 
-static double read_real(Csv *csv, const CsvColumn *column, int place)
-{
-    return column->flags & UNBOUNDED ? csv_unbounded(csv, place) : csv_number(csv, place);
-}
-
-static double read_number(Csv *csv, const CsvColumn *column, int place)
+static double read_number(Csv *csv, const CsvColumn *column, const char *name)
 {
     bool count = column->type == COLUMN_COUNT;
-    double value = count ? csv_whole(csv, place, 0, 1e19) : read_real(csv, column, place);
-    if (count && isnan(value) && place != CSV_ABSENT)
-        csv_fail(csv, "%s is empty", column->name);
+    double value = count ? csv_whole(csv, name, 0, 1e19) : read_real(csv, column, name);
+    if (count && isnan(value) && csv_has(csv, name))
+        csv_fail(csv, "%s is empty", name);
     if ((value < 0 && column->flags & (NOT_NEGATIVE | SHARE)) ||
         (value > 1 && column->flags & SHARE))
-        csv_fail(csv, "%s cannot be %g", column->name, value);
+        csv_fail(csv, "%s cannot be %g", name, value);
     return count && isnan(value) ? 0 : value;
 }
 
-void columns_read(ColumnReader *reader, void *record, Strings *strings)
+void columns_read(Csv *csv, const CsvColumn *columns, void *record, Strings *strings)
 {
-    if (reader->header_line != reader->csv->header_line)
-        *reader = columns_find(reader->csv, reader->columns);
-    for (const CsvColumn *column = reader->columns; column->name; column++) {
+    for (const CsvColumn *column = columns; column->name; column++) {
         void *field = (char *)record + column->offset;
-        const int *place = reader->place[column - reader->columns];
+        bool read = column->flags & (READ | REQUIRED);
+        const char *name = read ? column->name : NULL;
+        ColumnName end;
+        if (column->flags & REQUIRED)
+            csv_need(csv, name);
         if (column->type == COLUMN_TEXT)
-            *(const char **)field = strings_keep(
-                strings, (column->flags & REQUIRED ? csv_name : csv_text)(reader->csv, place[0]));
+            *(const char **)field =
+                strings_keep(strings, (column->flags & REQUIRED ? csv_name : csv_text)(csv, name));
         else
-            *(double *)field = read_number(reader->csv, column, place[0]);
+            *(double *)field = read_number(csv, column, name);
         if (column->type == COLUMN_ESTIMATE) {
-            ((Estimate *)field)->low = read_real(reader->csv, column, place[1]);
-            ((Estimate *)field)->high = read_real(reader->csv, column, place[2]);
+            ((Estimate *)field)->low =
+                read ? read_real(csv, column, interval_name(end, column, "low")) : NAN;
+            ((Estimate *)field)->high =
+                read ? read_real(csv, column, interval_name(end, column, "high")) : NAN;
         }
     }
 }

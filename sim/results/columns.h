@@ -52,17 +52,5 @@ typedef struct {
 
 void columns_write(Row *row, const CsvColumn *columns, const void *record, unsigned features);
 
-enum { MOST_COLUMNS = 48 };
-
-/* Where a file has each column of a table. */
-typedef struct {
-    Csv *csv;
-    const CsvColumn *columns;
-    size_t header_line;
-    int place[MOST_COLUMNS][3];
-} ColumnReader;
-
-ColumnReader columns_find(Csv *csv, const CsvColumn *columns);
-
 /* Reads the current row. Its texts are kept in `strings`, and a failure in the Csv. */
-void columns_read(ColumnReader *reader, void *record, Strings *strings);
+void columns_read(Csv *csv, const CsvColumn *columns, void *record, Strings *strings);

@@ -66,14 +66,12 @@ void explain_csv_write(Text *text, bool header, const Result *result)
 
 void explain_csv_read(Results *results, Csv *csv)
 {
-    KeyReader keys = key_find_columns(csv);
-    ColumnReader reader = columns_find(csv, columns);
     bool matched = false;
-    for (Summary *summary; (summary = match_next(results, &keys));) {
+    for (Summary *summary; (summary = match_next(results, csv));) {
         size_t count = summary->explain_count++;
         summary->explain =
             memory_grow(summary->explain, &summary->explain_room, count + 1, sizeof(ExplainRow));
-        columns_read(&reader, &summary->explain[count], NULL);
+        columns_read(csv, columns, &summary->explain[count], NULL);
         if (count && summary->explain[count].first <= summary->explain[count - 1].last)
             csv_fail(csv, "the turns of a combination are out of order");
         matched = true;

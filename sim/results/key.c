@@ -33,22 +33,10 @@ void key_write(Row *row, const Combination *combination, uint64_t seed, uint32_t
     row_count(row, "max_turns", combination->max_turns);
 }
 
-KeyReader key_find_columns(Csv *csv)
+void key_read_game(Results *results, Csv *csv)
 {
-    KeyReader reader = {csv, csv->header_line, .game = csv_need(csv, "game")};
-    reader.rules = csv_need(csv, "rules");
-    reader.formulas = csv_column(csv, "formulas");
-    reader.strategy = csv_need(csv, "strategy");
-    reader.seed = csv_column(csv, "seed");
-    reader.max_turns = csv_need(csv, "max_turns");
-    reader.games = csv_column(csv, "games");
-    reader.boards = csv_column(csv, "boards");
-    return reader;
-}
-
-void key_read_game(Results *results, Csv *csv, int column)
-{
-    const char *name = csv_text(csv, column);
+    csv_need(csv, "game");
+    const char *name = csv_text(csv, "game");
     const Game *const *game = registry_games;
     while (*game && strcasecmp((*game)->name, name) != 0)
         game++;
@@ -64,10 +52,9 @@ void key_read_game(Results *results, Csv *csv, int column)
 const char *key_read_rule_text(Results *results, Csv *csv, int rule)
 {
     const Param *param = &results->game->params[rule];
-    int column = csv_column(csv, param->name);
     Text text = {0};
-    if (column != CSV_ABSENT || param->formula)
-        text_add(&text, csv_text(csv, column));
+    if (csv_has(csv, param->name) || param->formula)
+        text_add(&text, csv_text(csv, param->name));
     else
         parse_add_value(&text, param, param->initial);
     const char *kept = strings_keep(&results->strings, text.bytes);
@@ -75,24 +62,13 @@ const char *key_read_rule_text(Results *results, Csv *csv, int rule)
     return kept;
 }
 
-static const Preset *read_preset(const Game *game, Csv *csv, int column)
+static int read_rule(Csv *csv, const Param *param)
 {
-    const char *name = csv_text(csv, column);
-    const Preset *preset = rule_file_stored_preset(game, name);
-    if (preset)
-        return preset;
-    csv_fail(csv, "rules '%.40s' is no preset of %s", name, game->name);
-    return game->presets;
-}
-
-static int read_rule(const Game *game, int rule, Csv *csv, int column)
-{
-    const Param *param = &game->params[rule];
-    const char *text = csv_text(csv, column);
+    const char *text = csv_text(csv, param->name);
     if (!*text)
         return RULE_UNSET;
     if (param->kind != PARAM_CHOICE) {
-        double value = csv_whole(csv, column, param->min, param->max);
+        double value = csv_whole(csv, param->name, param->min, param->max);
         if (!isnan(value))
             return (int)value;
     }
@@ -108,45 +84,44 @@ static int read_rule(const Game *game, int rule, Csv *csv, int column)
 
 /* A file from before a rule existed has no column for it. Joined to a later file by a program, it
  * has an empty field, which otherwise only a row of given boards can have. */
-static bool lacks(const KeyReader *reader, const Game *game, int rule)
+static bool lacks(Csv *csv, const Game *game, int rule)
 {
-    return reader->rule[rule] == CSV_ABSENT ||
-           (rule >= rule_key_fixed_count(game) && reader->games != CSV_ABSENT &&
-            !*csv_text(reader->csv, reader->rule[rule]) && !*csv_text(reader->csv, reader->boards));
+    const char *name = game->params[rule].name;
+    return !*csv_text(csv, name) &&
+           (!csv_has(csv, name) || (rule >= rule_key_fixed_count(game) && csv_has(csv, "games") &&
+                                    !*csv_text(csv, "boards")));
 }
 
 /* A rule that the row lacks has the preset's value. */
-static void read_rules(const Game *game, KeyReader *reader, Key *key)
+static void read_rules(Csv *csv, const Game *game, Key *key)
 {
-    Csv *csv = reader->csv;
+    const Preset *preset = rule_file_stored_preset(game, csv_text(csv, "rules"));
+    if (!preset)
+        csv_fail(csv, "rules '%.40s' is no preset of %s", csv_text(csv, "rules"), game->name);
     Rules *rules = &key->rules;
     bool lacking = false;
-    *rules = rules_from_preset(game, read_preset(game, csv, reader->rules));
+    *rules = rules_from_preset(game, preset ? preset : game->presets);
     Error why;
-    if (!rules_read_formulas(rules, csv_text(csv, reader->formulas), &why))
+    if (!rules_read_formulas(rules, csv_text(csv, "formulas"), &why))
         csv_fail(csv, "%s", why.text);
     for (int rule = 0; game->params[rule].name; rule++) {
-        if (!reader->have_rules)
-            reader->rule[rule] =
-                (rule < RULE_OWN ? csv_need : csv_column)(csv, game->params[rule].name);
-        if (rule == rule_key_fixed_count(game))
-            key->released = lacks(reader, game, rule);
-        lacking |= lacks(reader, game, rule) && rules->value[rule] == RULE_UNSET;
+        bool absent = lacks(csv, game, rule);
+        key->released |= absent && rule == rule_key_fixed_count(game);
+        lacking |= absent && rules->value[rule] == RULE_UNSET;
         if (game->params[rule].choices && rules_formula(rules, rule))
             rules->value[rule] = parse_choice("formula", game->params[rule].choices);
-        else if (!lacks(reader, game, rule))
-            rules->value[rule] = read_rule(game, rule, csv, reader->rule[rule]);
+        else if (!absent)
+            rules->value[rule] = read_rule(csv, &game->params[rule]);
     }
-    reader->have_rules = true;
     if (lacking && key_has_size(rules) && !csv->failed && !rules_complete(rules, &why))
         csv_fail(csv, "%s", why.text);
 }
 
 /* As text, since a double cannot hold every seed. One with an exponent is kept as it stands. */
-static const char *read_seed(Results *results, Csv *csv, int column)
+static const char *read_seed(Results *results, Csv *csv)
 {
-    double value = fabs(csv_number(csv, column));
-    const char *text = csv_text(csv, column);
+    double value = fabs(csv_number(csv, "seed"));
+    const char *text = csv_text(csv, "seed");
     char digits[32] = "";
     if (value >= 1e11 && strpbrk(text, "eE"))
         return strings_keep(&results->strings, text);
@@ -159,21 +134,22 @@ static const char *read_seed(Results *results, Csv *csv, int column)
     return strings_keep(&results->strings, digits);
 }
 
-bool key_read(Results *results, KeyReader *reader, Key *key)
+bool key_read(Results *results, Csv *csv, Key *key)
 {
-    Csv *csv = reader->csv;
-    if (reader->header_line != csv->header_line)
-        *reader = key_find_columns(csv);
-    key_read_game(results, csv, reader->game);
+    static const char *const needed[] = {"rules",    "width",     "height", "symbols",
+                                         "strategy", "max_turns", NULL};
+    key_read_game(results, csv);
+    for (const char *const *name = needed; *name; name++)
+        csv_need(csv, *name);
     if (csv->failed)
         return false;
     *key = (Key){0};
-    read_rules(results->game, reader, key);
-    key->seed = read_seed(results, csv, reader->seed);
-    key->max_turns = csv_whole(csv, reader->max_turns, 0, (double)MAX_TURNS);
+    read_rules(csv, results->game, key);
+    key->seed = read_seed(results, csv);
+    key->max_turns = csv_whole(csv, "max_turns", 0, (double)MAX_TURNS);
     if (isnan(key->max_turns))
         csv_fail(csv, "max_turns is empty");
-    const char *strategy = csv_name(csv, reader->strategy);
+    const char *strategy = csv_name(csv, "strategy");
     if (!*strategy)
         csv_fail(csv, "the strategy is empty");
     key->strategy = index_add(&results->strategies, strategy, strlen(strategy));

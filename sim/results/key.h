@@ -23,24 +23,14 @@ typedef struct {
     size_t released; /* 1 if release 1.1 or an earlier one wrote the row; 0 after results_analyse */
 } Key;
 
-typedef struct {
-    Csv *csv;
-    size_t header_line;
-    int game, rules, formulas, strategy, seed, max_turns, games, boards;
-    int rule[MAX_RULES];
-    bool have_rules; /* they depend on the game, which the first row tells */
-} KeyReader;
-
-KeyReader key_find_columns(Csv *csv);
-
 /* Sets results->game, or checks that it has not changed. */
-void key_read_game(Results *results, Csv *csv, int column);
+void key_read_game(Results *results, Csv *csv);
 
 /* One rule as the row spells it, kept in results->strings. Without its column, its default. */
 const char *key_read_rule_text(Results *results, Csv *csv, int rule);
 
 /* Adds to results->strategies. */
-bool key_read(Results *results, KeyReader *reader, Key *key);
+bool key_read(Results *results, Csv *csv, Key *key);
 
 /* The text of the user's formula for the rule, or "". */
 static inline const char *key_formula(const Rules *rules, int rule)

@@ -49,7 +49,7 @@ static char *last_strategy(const Csv *csv)
 bool level_rows_recognise(Csv *csv)
 {
     char *judge = last_strategy(csv);
-    bool found = judge && csv_column(csv, "board") != CSV_ABSENT;
+    bool found = judge && csv_has(csv, "board");
     free(judge);
     return found;
 }
@@ -57,7 +57,8 @@ bool level_rows_recognise(Csv *csv)
 static double read_figure(const LevelRows *levels, Csv *csv, const char *end)
 {
     char *name = memory_printf("%s_%s%s", levels->judge, levels->figure, end);
-    double value = csv_number(csv, csv_need(csv, name));
+    csv_need(csv, name);
+    double value = csv_number(csv, name);
     if (csv_same_name(levels->figure, "cleared") && (value < 0 || value > 1))
         csv_fail(csv, "%s cannot be %g", name, value);
     free(name);
@@ -96,10 +97,9 @@ static void read_first_row(LevelRows *levels, Csv *csv, const Fields *fields)
 
 void level_rows_read(LevelRows *levels, Csv *csv)
 {
-    ColumnReader reader = columns_find(csv, columns);
     while (csv_next(csv)) {
         Fields fields = {0};
-        columns_read(&reader, &fields, &levels->strings);
+        columns_read(csv, columns, &fields, &levels->strings);
         if (levels->count == 0)
             read_first_row(levels, csv, &fields);
         if (levels->count == MAX_BOARDS)

@@ -41,10 +41,10 @@ Summary *match_find(Results *results, const Key *key)
     return number == INDEX_NONE ? NULL : results->row_of_key[number];
 }
 
-Summary *match_next(Results *results, KeyReader *reader)
+Summary *match_next(Results *results, Csv *csv)
 {
     Key key;
-    while (csv_next(reader->csv) && key_read(results, reader, &key)) {
+    while (csv_next(csv) && key_read(results, csv, &key)) {
         Summary *row = match_find(results, &key);
         if (!row)
             continue;

@@ -157,29 +157,28 @@ void pairs_write(Text *text, const Comparison *comparison)
 
 bool pairs_recognise(Csv *csv)
 {
-    return csv_column(csv, "strategy_a") != CSV_ABSENT;
+    return csv_has(csv, "strategy_a");
 }
 
 static const char *read_shared(Results *results, Csv *csv, const char *name)
 {
-    return strings_keep(&results->strings, csv_text(csv, csv_column(csv, name)));
+    return strings_keep(&results->strings, csv_text(csv, name));
 }
 
 void pairs_read(Results *results, Csv *csv)
 {
-    ColumnReader reader = columns_find(csv, columns);
     while (csv_next(csv)) {
-        key_read_game(results, csv, csv_need(csv, "game"));
+        key_read_game(results, csv);
         results_check_room(csv, results->pair_count);
         if (csv->failed)
             return;
         PairRow row = {.preset = read_shared(results, csv, "rules")};
         row.formulas = read_shared(results, csv, "formulas");
         row.seed = read_shared(results, csv, "seed");
-        row.max_turns = csv_number(csv, csv_column(csv, "max_turns"));
+        row.max_turns = csv_number(csv, "max_turns");
         for (int rule = 0; results->game->params[rule].name; rule++)
             row.rule[rule] = key_read_rule_text(results, csv, rule);
-        columns_read(&reader, &row, &results->strings);
+        columns_read(csv, columns, &row, &results->strings);
         for (Measure measure = 0; plan_metrics[measure]; measure++)
             if (strcasecmp(row.metric, plan_metrics[measure]) == 0)
                 results->compared = measure;

@@ -135,12 +135,10 @@ static bool take_costs(Results *results, RunFile *run)
         add_released_columns(&run->columns, results);
     text_printf(&run->columns, ",ns_per_move\n%s", text_string(&run->keys));
     csv_open(&csv, &columns_format, &run->columns, "");
-    KeyReader keys = key_find_columns(&csv);
-    int column = csv_need(&csv, "ns_per_move");
     double *cost = memory_new(results->count, sizeof *cost);
     bool *listed = memory_new(results->count, sizeof *listed);
-    for (Summary *summary; (summary = match_next(results, &keys));) {
-        cost[summary - results->row] = csv_number(&csv, column);
+    for (Summary *summary; (summary = match_next(results, &csv));) {
+        cost[summary - results->row] = csv_number(&csv, "ns_per_move");
         listed[summary - results->row] = true;
     }
     bool all = csv_close(&csv, &unused);

@@ -62,7 +62,7 @@ void suite_csv_write(Text *text, const SuiteRun *run)
 
 bool suite_csv_recognise(Csv *csv)
 {
-    return csv_column(csv, "suite") != CSV_ABSENT && csv_column(csv, "turns_mean") == CSV_ABSENT;
+    return csv_has(csv, "suite") && !csv_has(csv, "turns_mean");
 }
 
 static bool read_suite(Results *results, Csv *csv, const SuiteRow *row)
@@ -144,10 +144,9 @@ static void keep_row(Results *results, Csv *csv, const SuiteRow *row)
 
 void suite_csv_read(Results *results, Csv *csv)
 {
-    ColumnReader reader = columns_find(csv, columns);
     SuiteRow row = {0};
     while (csv_next(csv)) {
-        columns_read(&reader, &row, &results->strings);
+        columns_read(csv, columns, &row, &results->strings);
         read_kind(csv, &row);
         if (!csv->failed && read_suite(results, csv, &row))
             keep_row(results, csv, &row);

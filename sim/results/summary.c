@@ -140,17 +140,14 @@ static void check_row(Csv *csv, const Summary *row)
 
 void summary_read(Results *results, Csv *csv)
 {
-    if (csv_column(csv, "turns_mean") == CSV_ABSENT)
+    if (!csv_has(csv, "turns_mean"))
         csv_fail(csv, "the header has no column turns_mean; give the file that -o named in sweep, "
                       "compare, tune or suite, not a survival, explain or per-game file");
-    KeyReader keys = key_find_columns(csv);
-    ColumnReader reader = columns_find(csv, columns),
-                 target = columns_find(csv, target_row_columns);
-    results->ranked = csv_column(csv, "on_target") != CSV_ABSENT;
+    results->ranked = csv_has(csv, "on_target");
     Summary row = {.ns_per_move = NAN};
-    while (csv_next(csv) && key_read(results, &keys, &row.key)) {
-        columns_read(&reader, &row, &results->strings);
-        columns_read(&target, &row.target, &results->strings);
+    while (csv_next(csv) && key_read(results, csv, &row.key)) {
+        columns_read(csv, columns, &row, &results->strings);
+        columns_read(csv, target_row_columns, &row.target, &results->strings);
         row.left_out = isnan(row.mean[MEASURE_TURNS].value) ? row.forfeits : 0;
         check_row(csv, &row);
         row.line = csv->line;

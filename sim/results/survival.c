@@ -59,12 +59,10 @@ static void add_row(Summary *summary, Csv *csv, SurvivalRow row)
 
 void survival_read(Results *results, Csv *csv)
 {
-    KeyReader keys = key_find_columns(csv);
-    ColumnReader reader = columns_find(csv, columns);
     bool matched = false, played = false;
-    for (Summary *summary; (summary = match_next(results, &keys));) {
+    for (Summary *summary; (summary = match_next(results, csv));) {
         SurvivalRow row;
-        columns_read(&reader, &row, NULL);
+        columns_read(csv, columns, &row, NULL);
         add_row(summary, csv, row);
         matched = true;
     }

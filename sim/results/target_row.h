@@ -34,5 +34,5 @@ enum { TARGET_HAS_CEILING = 1, TARGET_HAS_PACE = 2, TARGET_HAS_EACH = 4 };
 /* Those after `on_target` and `stronger`, which stand among the columns of the ranking. */
 void target_row_write(Row *row, const TargetRow *target, unsigned features);
 
-/* All of them, for columns_find. */
+/* All of them, for columns_read. */
 extern const CsvColumn target_row_columns[];
