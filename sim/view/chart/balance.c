@@ -119,13 +119,11 @@ static size_t add_chart(Charts *charts, const Facets *facets, const Factor *x, s
     Metric metric = metric_of_target(charts->results);
     bool before = has_figures(facets->item, facets->item + facets->count, false, true);
     Chart *chart = charts_add(charts, "lines", "balance-by-%s", x->name);
-    char *label = memory_printf("median%s", metrics[metric].unit);
     Plot plot = {chart,
                  {x->label, .factor = x},
-                 plot_axis(metric),
+                 plot_target_axis(metric, csv_same_name(target->statistic, "median")),
                  .columns = before && !chart_is_narrow(chart) ? 2 : 1,
                  .height = facets->panels > 1 ? 130 : 220};
-    plot.y.label = csv_same_name(target->statistic, "median") ? label : plot.y.label;
     plot.y.eager_log = true;
     words_add_capital(&chart->title, plot.y.label);
     text_printf(&chart->title, " against %s, %s tuning", x->label,
@@ -137,15 +135,9 @@ static size_t add_chart(Charts *charts, const Facets *facets, const Factor *x, s
         at = facets_panel_end(facets, at);
     }
     text_add(&chart->notes, "The strips give the rules. Bars are 95% intervals.");
-    const Band *band = &charts->options.band;
-    plot_band(chart, &plot.y,
-              band->metrics >> metric & 1
-                  ? band
-                  : &(Band){"target", UINT32_MAX, target->low, target->high},
-              metric);
+    plot_band(chart, &plot.y, plot_target_band(charts), metric);
     plot_finish(&plot);
     facets_add_omitted(&chart->about, facets);
-    free(label);
     return at;
 }
 

@@ -6,27 +6,91 @@
 #include "sim/results/variants.h"
 #include "sim/view/chart/words.h"
 
-enum {
-    MOST_SEEDS = 3,
-    MOST_PRESETS = 3,
-    LONGEST_NAME = 60,
-    LONGEST_SEED = 24,
-    LONGEST_FORMULAS = 200
-};
+enum { MOST_NAMED = 3, LONGEST_NAME = 60, LONGEST_SEED = 24, LONGEST_FORMULAS = 200 };
 
-static const char *joint(size_t item, size_t count)
+/* The least and the most of some figures; NaN for none. */
+typedef struct {
+    double least, most;
+} Span;
+
+/* What the rows have, whichever command wrote them. */
+typedef struct {
+    Index presets, seeds;
+    Span games, boards, cap; /* the cap, only where games reached it */
+    bool forfeits;
+} Facts;
+
+static void see(Span *span, double value)
 {
-    return item == 0 ? "" : item + 1 < count ? ", " : " and ";
+    *span = (Span){fmin(span->least, value), fmax(span->most, value)};
 }
 
-/* Whether all rows have the same formula for the rule, or all have none. */
-static bool share_formula(const Results *results, int rule)
+static void see_name(Index *names, const char *name)
 {
-    const char *formula = key_formula(&results->row->key.rules, rule);
-    for (size_t i = 1; i < results->count; i++)
-        if (strcmp(key_formula(&results->row[i].key.rules, rule), formula) != 0)
-            return false;
-    return true;
+    if (name && *name)
+        index_add(names, name, strlen(name));
+}
+
+static Facts find_facts(const Results *results)
+{
+    Facts facts = {.games = {NAN, NAN}, .boards = {NAN, NAN}, .cap = {NAN, NAN}};
+    for (size_t i = 0; i < results->count; i++) {
+        const Summary *row = &results->row[i];
+        see_name(&facts.presets, row->key.rules.preset->name);
+        see_name(&facts.seeds, row->key.seed);
+        see(&facts.games, row->games);
+        see(&facts.boards, fmax(row->boards, 0));
+        see(&facts.cap, row->censored > 0 ? row->key.max_turns : NAN);
+        facts.forfeits |= row->forfeits > 0;
+    }
+    for (size_t i = 0; i < results->pair_count && !results->count; i++) {
+        const PairRow *pair = &results->pair[i];
+        see_name(&facts.presets, pair->preset);
+        see_name(&facts.seeds, pair->seed);
+        see(&facts.cap, csv_same_name(pair->statistic, "mean") ? NAN : pair->max_turns);
+    }
+    for (size_t i = 0; i < results->levels.count; i++)
+        see(&facts.games, results->levels.row[i].games);
+    see_name(&facts.presets, results->levels.rules);
+    return facts;
+}
+
+/* Adds "20" or "20 to 50" between two texts, unless there is no figure. */
+static void add_span(Text *text, const char *before, Span span, const char *after)
+{
+    if (isnan(span.most))
+        return;
+    text_add(text, before);
+    words_add_number(text, span.least);
+    if (span.most > span.least) {
+        text_add(text, " to ");
+        words_add_number(text, span.most);
+    }
+    text_add(text, after);
+}
+
+/* Adds "a, b and c". */
+static void add_names(Text *text, const Index *names)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        text_add(text, i == 0 ? "" : i + 1 < names->count ? ", " : " and ");
+        words_add_clipped(text, index_key(names, i), LONGEST_NAME);
+    }
+}
+
+/* The rule's formula in all rows of the preset, or with NULL in all rows: "" where they have none,
+ * and NULL where they differ. */
+static const char *shared_formula(const Results *results, const char *preset, int rule)
+{
+    const char *formula = NULL;
+    for (const Summary *row = results->row; row < results->row + results->count; row++) {
+        if (preset && strcmp(row->key.rules.preset->name, preset) != 0)
+            continue;
+        if (formula && strcmp(key_formula(&row->key.rules, rule), formula) != 0)
+            return NULL;
+        formula = key_formula(&row->key.rules, rule);
+    }
+    return formula;
 }
 
 static void add_held(Text *text, const Results *results)
@@ -38,7 +102,7 @@ static void add_held(Text *text, const Results *results)
     for (int rule = 0; rules->game->params[rule].name; rule++) {
         bool basic = rule == RULE_WIDTH || rules->game->params[rule].prominent;
         if (!((results->varying | results->levers) >> rule & 1) && (basic || held >> rule & 1) &&
-            share_formula(results, rule)) {
+            shared_formula(results, NULL, rule)) {
             text_add(text, ", ");
             factors_add_rule(text, rules, rule);
         }
@@ -63,36 +127,32 @@ static void add_derived(Text *text, const Results *results)
     bool by_size = results->swept >> RULE_WIDTH & 1;
     unexplained &=
         (by_size ? results->derived : results->varying) & ~results->swept & ~results->levers;
-    size_t count = (size_t)__builtin_popcount(unexplained), listed = 0;
-    text_add(text, count ? "; " : "");
+    Index names = {0};
     for (int rule = 0; params[rule].name; rule++)
         if (unexplained >> rule & 1)
-            text_printf(text, "%s%s", joint(listed++, count),
-                        rule == RULE_WIDTH ? "size" : factors_rule_word(results->game, rule));
+            see_name(&names, rule == RULE_WIDTH ? "size" : factors_rule_word(results->game, rule));
+    text_add(text, unexplained ? "; " : "");
+    add_names(text, &names);
+    index_free(&names);
     if (unexplained & by_hand)
         text_add(text, " not the same in all rows");
-    else if (count)
+    else if (unexplained)
         text_add(text, by_size ? " derived from the size" : " set by the preset");
 }
 
 /* The formulas that all rows of the preset share; the chart's own labels give the others. */
-static void add_shared_formulas(Text *text, const Results *results, const Rules *rules, bool named)
+static void add_formulas(Text *text, const Results *results, const char *preset, bool named)
 {
     Text list = {0};
-    for (int rule = 0; rules->game->params[rule].name; rule++) {
-        const char *formula = key_formula(rules, rule);
-        for (const Summary *row = results->row; *formula && row < results->row + results->count;
-             row++)
-            if (row->key.rules.preset == rules->preset &&
-                strcmp(key_formula(&row->key.rules, rule), formula) != 0)
-                formula = "";
-        if (*formula)
-            text_printf(&list, "%s%s=%s", list.size ? "; " : "", rules->game->params[rule].name,
+    for (int rule = 0; results->game->params[rule].name; rule++) {
+        const char *formula = shared_formula(results, preset, rule);
+        if (formula && *formula)
+            text_printf(&list, "%s%s=%s", list.size ? "; " : "", results->game->params[rule].name,
                         formula);
     }
     if (list.size) {
         text_add(text, named ? " Formulas of " : " Formulas");
-        words_add_clipped(text, named ? rules->preset->name : "", LONGEST_NAME);
+        words_add_clipped(text, named ? preset : "", LONGEST_NAME);
         text_add(text, ": ");
         words_add_clipped(text, list.bytes, LONGEST_FORMULAS);
         text_add(text, ".");
@@ -100,109 +160,26 @@ static void add_shared_formulas(Text *text, const Results *results, const Rules 
     text_free(&list);
 }
 
-static void add_formulas(Text *text, const Results *results)
-{
-    const Rules *sample[MOST_PRESETS];
-    Index presets = {0};
-    for (size_t i = 0; i < results->count && presets.count < MOST_PRESETS; i++) {
-        const Rules *rules = &results->row[i].key.rules;
-        sample[index_add(&presets, rules->preset->name, strlen(rules->preset->name))] = rules;
-    }
-    for (size_t i = 0; i < presets.count; i++)
-        add_shared_formulas(text, results, sample[i], presets.count > 1);
-    index_free(&presets);
-}
-
-static void add_boards(Text *text, const Results *results)
-{
-    double least = INFINITY, most = 0;
-    for (const Summary *row = results->row; row < results->row + results->count; row++)
-        least = fmin(least, fmax(row->boards, 0)), most = fmax(most, row->boards);
-    if (least < most)
-        text_add(text, ", partly on given boards");
-    else if (most > 0)
-        text_printf(text, " on %.0f given board%s", most, most == 1 ? "" : "s");
-}
-
-/* Adds "20" or "20 to 50". */
-static void add_span(Text *text, double least, double most)
-{
-    words_add_number(text, least);
-    if (most > least) {
-        text_add(text, " to ");
-        words_add_number(text, most);
-    }
-}
-
-static void add_games(Text *text, const Results *results)
-{
-    double least = INFINITY, most = 0;
-    for (size_t i = 0; i < results->count + results->levels.count; i++) {
-        double games = results->count ? results->row[i].games : results->levels.row[i].games;
-        least = fmin(least, games), most = fmax(most, games);
-    }
-    add_span(text, least, most);
-    text_printf(text, " game%s%s", most == 1 ? "" : "s",
-                results->count + results->levels.count > 1 ? " each" : "");
-}
-
-/* Only where games reached it. */
-static void add_cap(Text *text, const Results *results)
-{
-    double least = INFINITY, most = 0;
-    for (size_t i = 0; i < (results->count ? results->count : results->pair_count); i++) {
-        double cap = results->count ? results->row[i].key.max_turns : results->pair[i].max_turns;
-        if (results->count ? results->row[i].censored > 0
-                           : !csv_same_name(results->pair[i].statistic, "mean"))
-            least = fmin(least, cap), most = fmax(most, cap);
-    }
-    if (most > 0) {
-        text_add(text, ", capped at ");
-        add_span(text, least, most);
-        text_add(text, " turns");
-    }
-}
-
 /* The game goes by its presets, since one game has many names. */
-static void add_presets(Text *text, const Results *results)
+static void add_rules(Text *text, const Results *results, const Index *presets)
 {
-    Index names = {0};
-    bool built_in = true;
-    for (size_t i = 0; i < results->count + results->pair_count + (results->levels.count > 0);
-         i++) {
-        const char *name = i < results->count    ? results->row[i].key.rules.preset->name
-                           : results->pair_count ? results->pair[i - results->count].preset
-                                                 : results->levels.rules;
-        if (*name)
-            index_add(&names, name, strlen(name));
-        built_in &= !*name || game_preset(results->game, name);
+    bool named = presets->count > 0 && presets->count <= MOST_NAMED;
+    text_add(text, named ? "Rules " : "Several sets of rules");
+    if (named)
+        add_names(text, presets);
+    if (results->count)
+        add_held(text, results);
+    if (results->levels.count || (results->count && factors_strategy(results)->count == 1)) {
+        text_add(text, ", played by ");
+        words_add_clipped(
+            text, results->count ? results_strategy(results, results->row) : results->levels.judge,
+            LONGEST_NAME);
     }
-    if (names.count == 0 || names.count > MOST_PRESETS)
-        text_add(text, "Several sets of rules");
-    else
-        text_add(text, !built_in ? "Rules " : names.count > 1 ? "Presets " : "Preset ");
-    for (size_t i = 0; names.count <= MOST_PRESETS && i < names.count; i++) {
-        text_add(text, joint(i, names.count));
-        words_add_clipped(text, index_key(&names, i), LONGEST_NAME);
-    }
-    index_free(&names);
-}
-
-static void add_seeds(Text *text, const Results *results)
-{
-    Index seeds = {0};
-    for (size_t i = 0; i < (results->count ? results->count : results->pair_count); i++) {
-        const char *seed = results->count ? results->row[i].key.seed : results->pair[i].seed;
-        if (*seed)
-            index_add(&seeds, seed, strlen(seed));
-    }
-    if (seeds.count > MOST_SEEDS)
-        text_printf(text, ", %zu seeds", seeds.count);
-    else if (seeds.count)
-        text_add(text, seeds.count > 1 ? ", seeds " : ", seed ");
-    for (size_t i = 0; seeds.count <= MOST_SEEDS && i < seeds.count; i++)
-        text_printf(text, "%s%s", joint(i, seeds.count), index_key(&seeds, i));
-    index_free(&seeds);
+    if (results->count)
+        add_derived(text, results);
+    text_add(text, results->count + results->levels.count ? "." : "");
+    for (size_t i = 0; results->count && i < presets->count && i < MOST_NAMED; i++)
+        add_formulas(text, results, index_key(presets, i), presets->count > 1);
 }
 
 static bool has_one_seed(const Results *results)
@@ -248,33 +225,24 @@ void caption_add(Text *text, const Results *results)
         add_suite(text, results);
         return;
     }
-    add_presets(text, results);
-    if (results->levels.count) {
-        text_printf(text, ", %zu board%s, played by ", results->levels.count,
-                    results->levels.count > 1 ? "s" : "");
-        words_add_clipped(text, results->levels.judge, LONGEST_NAME);
-        text_add(text, ". ");
-        add_games(text, results);
+    Facts facts = find_facts(results);
+    add_rules(text, results, &facts.presets);
+    add_span(text, " ", facts.games, facts.games.most == 1 ? " game" : " games");
+    text_add(text, results->count + results->levels.count > 1 ? " each" : "");
+    if (facts.boards.least < facts.boards.most)
+        text_add(text, ", partly on given boards");
+    else if (facts.boards.most > 0)
+        add_span(text, " on ", facts.boards,
+                 facts.boards.most == 1 ? " given board" : " given boards");
+    text_add(text, facts.forfeits ? ", with forfeits" : "");
+    add_span(text, ", capped at ", facts.cap, " turns");
+    if (facts.seeds.count > MOST_NAMED) {
+        text_printf(text, ", %zu seeds", facts.seeds.count);
+    } else if (facts.seeds.count) {
+        text_add(text, facts.seeds.count > 1 ? ", seeds " : ", seed ");
+        add_names(text, &facts.seeds);
     }
-    if (results->count) {
-        add_held(text, results);
-        if (factors_strategy(results)->count == 1) {
-            text_add(text, ", played by ");
-            words_add_clipped(text, results_strategy(results, results->row), LONGEST_NAME);
-        }
-        add_derived(text, results);
-        text_add(text, ".");
-        add_formulas(text, results);
-        text_add(text, " ");
-        add_games(text, results);
-        add_boards(text, results);
-    }
-    for (size_t i = 0; i < results->count; i++)
-        if (results->row[i].forfeits > 0) {
-            text_add(text, ", with forfeits");
-            break;
-        }
-    add_cap(text, results);
-    add_seeds(text, results);
     text_add(text, ".");
+    index_free(&facts.presets);
+    index_free(&facts.seeds);
 }

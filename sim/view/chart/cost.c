@@ -57,7 +57,7 @@ void cost_add(Charts *charts)
             cost_point(&plot, item->row->ns_per_move / 1000, metric_figure(item->row, metric),
                        metric_kind(item->row, metric));
         }
-        plot_band(plot.chart, &plot.y, &charts->options.band, metric);
+        plot_band(plot.chart, &plot.y, charts->options.band, metric);
         cost_finish(&plot);
         facets_add_omitted(&plot.chart->about, &facets);
     }

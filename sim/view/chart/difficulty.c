@@ -82,7 +82,7 @@ void difficulty_add(Charts *charts)
     text_add(&chart->notes, count > MOST_MARKERS
                                 ? "The shade around the curve is each board's 95% interval."
                                 : "Bars are 95% intervals.");
-    plot_band(chart, &plot.y, &charts->options.band, metric);
+    plot_band(chart, &plot.y, charts->options.band, metric);
     plot_finish(&plot);
     free(places);
 }

@@ -30,19 +30,8 @@ static size_t level_at(const Facets *facets, const Factor *factor, size_t at)
     return factor_level(factor, facets->results, facets->item[at].row);
 }
 
-/* The items at each level. Use free. */
-static size_t *count_levels(const Facets *facets, const Factor *factor, size_t *present)
-{
-    size_t *items = memory_new(factor->count + 1, sizeof *items);
-    *present = 0;
-    for (size_t i = 0; i < facets->count; i++)
-        *present += items[level_at(facets, factor, i)]++ == 0;
-    *present -= items[factor->count] > 0;
-    return items;
-}
-
 /* Rows in which the rule is derived always stay. */
-static void keep_levels(Facets *facets, const Factor *factor, const size_t *kept)
+static void keep_levels(Facets *facets, const Factor *factor, const bool *kept)
 {
     size_t count = 0;
     for (size_t i = 0; i < facets->count; i++)
@@ -53,8 +42,8 @@ static void keep_levels(Facets *facets, const Factor *factor, const size_t *kept
 
 void facets_only(Facets *facets, const Factor *factor, size_t level)
 {
-    size_t *kept = memory_new(factor->count + 1, sizeof *kept);
-    kept[level] = 1;
+    bool *kept = memory_new(factor->count + 1, sizeof *kept);
+    kept[level] = true;
     keep_levels(facets, factor, kept);
     free(kept);
 }
@@ -71,65 +60,52 @@ void facets_along(Facets *facets, const Factor *factor)
     facets->count = count;
 }
 
-/* The level of the rule's usual value, or else the middle one. */
-static size_t usual_level(const Facets *facets, const Factor *factor)
+/* Lists the levels that some item has. Returns the place there of the rule's usual value, or else
+ * of the middle one. */
+static size_t list_levels(const Facets *facets, const Factor *factor, size_t *levels, size_t *count)
 {
     Error unused;
     const Rules *first = &facets->item->row->key.rules;
     Rules usual = rules_from_preset(first->game, first->preset);
     rules_complete(&usual, &unused);
-    for (size_t i = 0; factor->rule >= 0 && i < facets->count; i++)
-        if (facets->item[i].row->key.rules.value[factor->rule] == usual.value[factor->rule] &&
-            level_at(facets, factor, i) < factor->count)
-            return level_at(facets, factor, i);
-    return factor->ordered ? factor->count / 2 : 0;
-}
-
-/* The usual level takes the place of the nearest that was kept. */
-static void keep_usual(const Facets *facets, const Factor *factor, size_t *kept)
-{
-    size_t usual = usual_level(facets, factor), present,
-           *items = count_levels(facets, factor, &present);
-    for (size_t away = 0; factor->rule >= 0 && items[usual] && !kept[usual]; away++) {
-        size_t near = away <= usual && kept[usual - away] ? usual - away : usual + away;
-        if (near < factor->count && kept[near])
-            kept[near] = 0, kept[usual] = 1;
+    const Rules **sample = memory_new(factor->count + 1, sizeof(const Rules *));
+    for (size_t i = 0; i < facets->count; i++)
+        sample[level_at(facets, factor, i)] = &facets->item[i].row->key.rules;
+    size_t place = SIZE_MAX;
+    for (size_t level = 0; level < factor->count; level++) {
+        if (sample[level] && factor->rule >= 0 &&
+            sample[level]->value[factor->rule] == usual.value[factor->rule])
+            place = *count;
+        if (sample[level])
+            levels[(*count)++] = level;
     }
-    free(items);
+    free((void *)sample);
+    return place != SIZE_MAX ? place : factor->ordered ? *count / 2 : 0;
 }
 
 void facets_thin(Facets *facets, const Factor *factor, size_t most)
 {
-    size_t present, *kept = count_levels(facets, factor, &present);
-    if (present > most) {
-        size_t seen = 0, shown = 0;
-        for (size_t level = 0; level < factor->count; level++) {
-            kept[level] =
-                kept[level] && seen++ == (shown * (present - 1) + most / 2 - 1) / (most - 1);
-            shown += kept[level];
-        }
-        keep_usual(facets, factor, kept);
+    size_t *levels = memory_new(factor->count + 1, sizeof *levels), count = 0;
+    size_t usual = facets->count ? list_levels(facets, factor, levels, &count) : 0;
+    if (count > most) {
+        bool *kept = memory_new(factor->count + 1, sizeof *kept);
+        double step = (double)(count - 1) / fmax(1, (double)most - 1);
+        /* The usual level takes the place of the nearest. */
+        size_t nearest = most == 1           ? 0
+                         : factor->rule >= 0 ? (size_t)lround((double)usual / step)
+                                             : most;
+        for (size_t i = 0; i < most; i++)
+            kept[levels[i == nearest ? usual : (size_t)lround((double)i * step)]] = true;
         keep_levels(facets, factor, kept);
-        text_printf(&facets->omitted, "%s%zu of the %zu values of %s",
-                    facets->omitted.size ? ", " : "", shown, present, factor->label);
+        text_add(&facets->omitted, facets->omitted.size ? ", " : "");
+        if (most == 1)
+            text_add(&facets->omitted, factor->level[levels[usual]].phrase);
+        else
+            text_printf(&facets->omitted, "%zu of the %zu values of %s", most, count,
+                        factor->label);
+        free(kept);
     }
-    free(kept);
-}
-
-/* At the level that keeps the most items; among those, the nearest to the usual one. */
-static void hold(Facets *facets, const Factor *factor)
-{
-    size_t present, *items = count_levels(facets, factor, &present);
-    size_t usual = usual_level(facets, factor), best = usual;
-    for (size_t level = 0; level < factor->count; level++)
-        if (items[level] > items[best] ||
-            (items[level] == items[best] &&
-             labs((long)(level - usual)) < labs((long)(best - usual))))
-            best = level;
-    free(items);
-    facets_only(facets, factor, best);
-    text_printf(&facets->omitted, "%s%s", facets->omitted.size ? ", " : "",
-                factor->level[best].phrase);
+    free(levels);
 }
 
 /* How many panels there would be if the factor split them too; with `apply`, it does. */
@@ -156,10 +132,8 @@ void facets_split(Facets *facets, uint32_t used, size_t most)
             continue;
         bool fits = divide(facets, factor, false) <= most,
              held = !fits && most / facets->panels < 3;
-        if (held)
-            hold(facets, factor);
-        else if (!fits)
-            facets_thin(facets, factor, most / facets->panels / 3 * 3);
+        if (!fits)
+            facets_thin(facets, factor, held ? 1 : most / facets->panels / 3 * 3);
         facets->split |= (uint32_t)!held << i;
         facets->panels = divide(facets, factor, true);
     }

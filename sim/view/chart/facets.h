@@ -34,7 +34,8 @@ void facets_free(Facets *facets);
 /* For facets_start: it has a figure for the metric. */
 bool facets_has_figure(const Summary *row, Metric metric);
 
-/* Keeps `most` levels, two at least, evenly spread from the first to the last. */
+/* Keeps `most` levels, evenly spread from the first to the last, and the rule's usual one among
+ * them. */
 void facets_thin(Facets *facets, const Factor *factor, size_t most);
 void facets_only(Facets *facets, const Factor *factor, size_t level);
 

@@ -1,6 +1,5 @@
 /* Named rows, each with an estimate and its interval, for scripts/gnuplot/intervals.gp. */
 #include <math.h>
-#include <stdio.h>
 
 #include "engine/memory.h"
 #include "sim/results/verdict.h"
@@ -75,83 +74,58 @@ static void finish(ForestPlot *forest, double reference, size_t offered)
     text_free(&forest->remark);
 }
 
-/* The row's name is its rules, and its colour its strategy's. */
-static void add_summary(ForestPlot *forest, const Results *results, const Summary *row,
-                        Estimate figure, FigureKind kind)
+/* Where `tune` aimed at a median, that stands for the mean; of turns, with the middle 80%. */
+static Estimate row_figure(const Summary *row, Metric metric, bool median, FigureKind *kind)
 {
-    const Factor *strategy = factors_strategy(results);
-    factors_add_name(&forest->name, results, row);
-    add_row(forest, figure, (int)kind, plot_colour(strategy, factor_level(strategy, results, row)));
+    *kind = metric_kind(row, median ? METRIC_MEDIAN : metric);
+    if (!median)
+        return metric_figure(row, metric);
+    if (metric != METRIC_TURNS) {
+        *kind = KIND_PLAYED;
+        return axis_exact(row->target.value);
+    }
+    return (Estimate){metric_figure(row, METRIC_MEDIAN).value, metric_figure(row, METRIC_P10).value,
+                      metric_figure(row, METRIC_P90).value};
 }
 
-void intervals_add_rows(Charts *charts, Metric metric)
+/* A row's name is its rules, and its colour its strategy's. */
+void intervals_add_rows(Charts *charts, Metric metric, bool target)
 {
     const Results *results = charts->results;
-    ForestPlot forest = {charts_add(charts, "intervals", "%s-intervals", metrics[metric].name),
-                         .axis = plot_axis(metric)};
-    text_add(&forest.chart->title, metric_title(results->game, metric));
+    const Factor *strategy = factors_strategy(results);
+    bool median = target && csv_same_name(results->target.statistic, "median");
+    Chart *chart = charts_add(charts, "intervals", "%s-intervals", metrics[metric].name);
+    ForestPlot forest = {chart, .axis = plot_target_axis(metric, median)};
+    words_add_capital(&chart->title,
+                      target ? forest.axis.label : metric_title(results->game, metric));
+    text_add(&chart->title, target ? " against the target" : "");
     double floor = results->row->floor;
     for (size_t i = 0; i < results->count && i < INTERVALS_MOST_ROWS; i++) {
         const Summary *row = &results->row[i];
-        FigureKind kind = metric_kind(row, metric);
-        if (!facets_has_figure(row, metric))
+        FigureKind kind;
+        Estimate figure = row_figure(row, metric, median, &kind);
+        if (isnan(figure.value))
             text_add(&forest.remark, summary_counted(row) == 0 ? "all forfeited" : "no figure");
         else if (kind == KIND_NEVER)
             text_add(&forest.remark, "proved endless");
         else
-            metric_add_figure(&forest.remark, row, metric, false);
-        add_summary(&forest, results, row, metric_figure(row, metric), kind);
+            metric_add_value(&forest.remark, metric, figure.value, kind, false);
+        factors_add_name(&forest.name, results, row);
+        add_row(&forest, figure, (int)kind, plot_colour(strategy, strategy->of[i]));
         floor = row->floor == floor ? floor : NAN;
     }
     bool has_floor =
         metrics[metric].of_turns && !results->game->starts_full && floor > 0 && floor < UINT32_MAX;
-    text_printf(&forest.chart->notes, "%s%s%s",
-                metrics[metric].has_interval ? "Bars are 95% intervals." : "",
+    text_printf(&chart->notes, "%s%s%s",
+                median && metric == METRIC_TURNS
+                    ? "Bars hold the middle 80% of the games, as far as the cap shows them."
+                : !median && metrics[metric].has_interval ? "Bars are 95% intervals."
+                                                          : "",
                 metric == METRIC_LIFETIME ? " A hollow circle is a rare-event estimate." : "",
                 has_floor ? " The dashed line is the floor: no game is shorter." : "");
-    plot_band(forest.chart, &forest.axis, &charts->options.band, metric);
-    finish(&forest, has_floor ? fmin(floor, results->row->key.max_turns) : NAN, results->count);
-}
-
-void intervals_add_target(Charts *charts)
-{
-    const Results *results = charts->results;
-    Metric metric = metric_of_target(results);
-    if (metric == METRICS)
-        return;
-    const TargetRow *target = &results->target;
-    bool median = csv_same_name(target->statistic, "median"),
-         spread = median && metric == METRIC_TURNS;
-    Chart *chart = charts_add(charts, "intervals", "%s-intervals", metrics[metric].name);
-    char label[40];
-    snprintf(label, sizeof label, "median %s", metrics[metric].name);
-    ForestPlot forest = {chart, .axis = plot_axis(metric)};
-    forest.axis.label = median ? label : forest.axis.label;
-    words_add_capital(&chart->title, forest.axis.label);
-    text_add(&chart->title, " against the target");
-    for (size_t i = 0; i < results->count && i < INTERVALS_MOST_ROWS; i++) {
-        const Summary *row = &results->row[i];
-        Metric shown = spread ? METRIC_MEDIAN : metric;
-        Estimate figure = metric_figure(row, shown);
-        if (median && !spread) {
-            figure = axis_exact(row->target.value);
-            words_add_number(&forest.remark, figure.value);
-        } else {
-            metric_add_figure(&forest.remark, row, shown, false);
-        }
-        if (spread)
-            figure = (Estimate){figure.value, metric_figure(row, METRIC_P10).value,
-                                metric_figure(row, METRIC_P90).value};
-        add_summary(&forest, results, row, figure,
-                    median && !spread ? KIND_PLAYED : metric_kind(row, shown));
-    }
-    plot_band(chart, &forest.axis, &(Band){"target", UINT32_MAX, target->low, target->high},
+    plot_band(chart, &forest.axis, target ? plot_target_band(charts) : charts->options.band,
               metric);
-    text_add(&chart->notes,
-             spread   ? "Bars hold the middle 80% of the games, as far as the cap shows them."
-             : median ? ""
-                      : "Bars are 95% intervals.");
-    finish(&forest, NAN, results->count);
+    finish(&forest, has_floor ? fmin(floor, results->row->key.max_turns) : NAN, results->count);
 }
 
 /* Under the cap, only one end of the interval may be known, which sets `bound`. An endless side has

@@ -16,12 +16,10 @@ void curves_add_explained(Charts *charts);
 
 enum { INTERVALS_MOST_ROWS = 48 };
 
-/* A row with an interval for each combination, or for each pair of a comparison. */
-void intervals_add_rows(Charts *charts, Metric metric);
+/* A row with an interval for each combination, or for each pair of a comparison. With
+ * `target`, the rows have the statistic that `tune` aimed at, over its band. */
+void intervals_add_rows(Charts *charts, Metric metric, bool target);
 void intervals_add_pairs(Charts *charts);
-
-/* The winners of `tune` against its target. The chart stands in for the rows of that metric. */
-void intervals_add_target(Charts *charts);
 
 /* The answer of `tune --each`, before and after. `x` may be NULL. */
 void balance_add(Charts *charts, const Factor *x);

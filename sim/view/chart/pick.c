@@ -101,7 +101,7 @@ static void add_metric(Charts *charts, Metric metric, bool leading)
             return;
     }
     if (asked || metric != metric_of_target(results))
-        intervals_add_rows(charts, metric);
+        intervals_add_rows(charts, metric, false);
 }
 
 /* The metrics that answer a sweep, the most telling first. */
@@ -133,8 +133,8 @@ static void add_all(Charts *charts)
         balance_add(charts, factor_named(results, options->x));
     if (results->count == 0 || (results->each && !options->metrics && charts->count))
         return;
-    if (!options->metrics)
-        intervals_add_target(charts);
+    if (!options->metrics && metric_of_target(results) < METRICS)
+        intervals_add_rows(charts, metric_of_target(results), true);
     if (options->brief && !options->metrics)
         add_answers(charts);
     else

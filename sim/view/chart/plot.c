@@ -50,18 +50,36 @@ Axis plot_axis(Metric metric)
                   .vast = metric == METRIC_LIFETIME};
 }
 
-void plot_band(Chart *chart, Axis *axis, const Band *band, Metric metric)
+Axis plot_target_axis(Metric metric, bool median)
 {
-    if (!(band->metrics >> metric & 1))
+    Axis axis = plot_axis(metric);
+    if (median)
+        axis.label = metric == METRIC_MOVES    ? "median moves"
+                     : metric == METRIC_STAGES ? "median stages"
+                                               : "median turns";
+    return axis;
+}
+
+Band plot_target_band(const Charts *charts)
+{
+    const TargetRow *target = &charts->results->target;
+    return charts->options.band.metrics >> metric_of_target(charts->results) & 1
+               ? charts->options.band
+               : (Band){"target", UINT32_MAX, target->low, target->high};
+}
+
+void plot_band(Chart *chart, Axis *axis, Band band, Metric metric)
+{
+    if (!(band.metrics >> metric & 1))
         return;
     Text words = {0};
-    text_printf(&words, "%s: ", band->name);
-    metric_add_range(&words, metric, band->low, band->high);
+    text_printf(&words, "%s: ", band.name);
+    metric_add_range(&words, metric, band.low, band.high);
     chart_set_text(chart, "band_text", words.bytes);
-    chart_set(chart, "band_low", band->low);
-    chart_set(chart, "band_high", band->high);
-    axis_see(axis, axis_exact(band->high));
-    axis_see(axis, axis_exact(band->low != 0 ? band->low : NAN));
+    chart_set(chart, "band_low", band.low);
+    chart_set(chart, "band_high", band.high);
+    axis_see(axis, axis_exact(band.high));
+    axis_see(axis, axis_exact(band.low != 0 ? band.low : NAN));
     text_free(&words);
 }
 

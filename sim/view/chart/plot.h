@@ -31,8 +31,12 @@ double plot_grid(Chart *chart, size_t panels, size_t columns, double left, doubl
 /* An axis for the metric. */
 Axis plot_axis(Metric metric);
 
+/* The axis of what `tune` aimed at, and the band of its target unless the user gave another. */
+Axis plot_target_axis(Metric metric, bool median);
+Band plot_target_band(const Charts *charts);
+
 /* Shades the band on this axis, if it is about the metric. */
-void plot_band(Chart *chart, Axis *axis, const Band *band, Metric metric);
+void plot_band(Chart *chart, Axis *axis, Band band, Metric metric);
 
 /* Adds a sentence if the axis is compressed. */
 void plot_note_compression(Chart *chart, const Axis *axis);

@@ -131,7 +131,7 @@ static void draw(Charts *charts, Metric metric, const Factor *x, const Factor *s
         if (metrics[metric].has_interval)
             text_add(&chart->notes, "Bars are 95% intervals; a short one hides behind its marker.");
         strips_add_note(&chart->notes, &trend.plot, results->game);
-        plot_band(chart, &trend.plot.y, &charts->options.band, metric);
+        plot_band(chart, &trend.plot.y, charts->options.band, metric);
         plot_finish(&trend.plot);
         facets_add_omitted(&chart->about, facets);
     }
