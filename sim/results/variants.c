@@ -47,13 +47,15 @@ typedef struct {
     uint32_t varies, varies_at_one_size, set_by_user;
 } VariantRules;
 
-/* A rule that has one value at each size is taken to follow from the size, by a formula that the
+/* A number that has one value at each size is taken to follow from the size, by a formula that the
  * file does not give. The winners of `tune` are too few to show that. */
 static uint32_t swept_in(const Results *results, const VariantRules *variant)
 {
     if (results->each)
         return results->each;
     uint32_t free = results->ranked ? UINT32_MAX : variant->varies_at_one_size | bit_of(RULE_WIDTH);
+    for (int rule = RULE_SYMBOLS; results->game->params[rule].name; rule++)
+        free |= results->game->params[rule].choices ? bit_of(rule) : 0;
     uint32_t swept = variant->varies & (results->flags_swept | (variant->set_by_user & free));
     for (int rule = RULE_SYMBOLS; variant->first->game->params[rule].name; rule++)
         swept &= rules_formula(variant->first, rule) ? ~bit_of(rule) : UINT32_MAX;

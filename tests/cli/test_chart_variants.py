@@ -40,6 +40,10 @@ class Variants(ChartTest):
         self.assertEqual(set(self.joined(*lines[:3], lines[3].replace("3..6", "6,7"))),
                          {"turns-by-size"})
 
+    def test_a_named_choice_never_follows_from_the_size(self):
+        chart = self.joined("--size 7,8", "--size 9,10 --extra-move no")["turns-by-size"]
+        self.assertEqual(self.curves(chart), {"standard": [7, 8], "extra-move no": [9, 10]})
+
     def test_a_loop_over_sizes_is_one_curve(self):
         charts = self.joined(*(f"--size {size} --symbols {size - 1}" for size in range(5, 9)))
         self.assertEqual(set(charts), {"turns-by-size"})
