@@ -31,6 +31,24 @@ typedef struct {
     Units *cache;
 } Inference;
 
+/* GCC copies a struct in halves of a register, and reading one whole straight after that stalls. */
+ALWAYS_INLINE void pool_copy(ColumnSums *to, const ColumnSums *from)
+{
+    UNROLLED (i, POOL_PARTS)
+        to->pooled[i] = from->pooled[i];
+    UNROLLED (i, CHAIN_PARTS) {
+        to->chain[i] = from->chain[i];
+        to->carried[i] = from->carried[i];
+    }
+}
+
+ALWAYS_INLINE void units_copy(Units *to, const Units *from)
+{
+    UNROLLED (i, POOL_PARTS)
+        to->pooled[i] = from->pooled[i];
+    memcpy(to->fine, from->fine, sizeof to->fine);
+}
+
 ALWAYS_INLINE void pool_add(ColumnSums *pool, const Units *units)
 {
     UNROLLED (i, POOL_PARTS)
@@ -95,7 +113,7 @@ ALWAYS_INLINE uint64_t inference_key(const Inference *inference, const uint64_t 
                                      Leaders leaders)
 {
     return hashes[0] + (hashes[-1] << 21 | hashes[-1] >> 43) + (hashes[1] << 42 | hashes[1] >> 22) +
-           (inference->generation * 1024 + leaders.first * 32U + leaders.second) *
+           (inference->generation * 1024 + (uint64_t)(leaders.first * 32 + leaders.second)) *
                0x9e3779b97f4a7c15;
 }
 
@@ -143,9 +161,10 @@ ALWAYS_INLINE float evaluate_position(const Inference *inference, ColumnSums poo
     inputs[POOL_PARTS] = shorts_of_ints(
         __builtin_convertvector(pool.chain[0] * (float)CHAIN_ONE, Ints),
         __builtin_convertvector(pool.chain[CHAIN_PARTS - 1] * (float)CHAIN_ONE, Ints));
-    int32_t pairs[INPUTS / 2];
-    memcpy(pairs, inputs, sizeof pairs);
+    typedef int32_t InputPair __attribute__((may_alias));
+    const InputPair *pairs = (const InputPair *)inputs;
     Ints mixed[HIDDEN_UNITS / INTS] = {{0}}, output[OUTPUTS] = {{0}};
+    UNROLL(4)
     for (int pair = 0; pair < INPUTS / 2; pair++)
         UNROLLED (i, HIDDEN_UNITS / INTS)
             mixed[i] += shorts_multiply((Shorts)((Ints){0} + pairs[pair]),

@@ -55,7 +55,7 @@ struct Beam {
     Trajectory *trajectory; /* NULL unless it is following the network */
     Cell favourite;
     /* Scratch space, too large for a thread's stack. */
-    Cell heads[BITS];
+    Cell all_heads[BITS + LIST_SLACK], heads[BITS];
     uint64_t head_keys[BITS];
     float head_gains[BITS];
     Offer offers[CHILD_BATCH];
@@ -161,17 +161,19 @@ ALWAYS_INLINE void place_child(Beam *beam, const Offer *offer)
 /* Lists the heads that their hints do not show to be hopeless, and returns their number. */
 ALWAYS_INLINE int list_hopeful_heads(Beam *beam, const Cells *heads)
 {
-    int count = cells_list(heads, beam->heads), hopeful = 0, left = beam->node.global.left;
+    int count = cells_list_fast(heads, beam->all_heads), hopeful = 0, left = beam->node.global.left;
+    int context = hint_context(&beam->node);
+    float priority = beam->hinted ? beam->priority : INFINITY;
+    float slack = beam->hinted ? beam->slack : INFINITY;
     beam->search->nodes += (uint64_t)count;
     for (int i = 0; i < count; i++) {
-        uint64_t key = hint_key(&beam->node, &beam->inference, beam->heads[i]);
+        uint64_t key = hint_key(&beam->node, &beam->inference, context, beam->all_heads[i]);
         Hint hint = hint_find(&beam->hints, key);
         float bar = beam->layers[at_least(left - hint.cells, 0)].bar;
-        beam->heads[hopeful] = beam->heads[i];
+        beam->heads[hopeful] = beam->all_heads[i];
         beam->head_keys[hopeful] = key;
         beam->head_gains[hopeful] = hint.gain;
-        hopeful +=
-            !(beam->hinted & ((beam->priority + hint.gain < bar) | (hint.gain + beam->slack < 0)));
+        hopeful += !((priority + hint.gain < bar) | (hint.gain + slack < 0));
     }
     return hopeful;
 }

@@ -27,7 +27,7 @@ ALWAYS_INLINE GlobalFeatures global_from_counts(const Grid *grid, const int *cou
         rarest = fewer < rarest ? fewer : rarest;
         symbols += counts[symbol] > 0;
     }
-    Leaders leaders = {(uint8_t)(first & 31), (uint8_t)(second & 31)};
+    Leaders leaders = {first & 31, second & 31};
     return (GlobalFeatures){
         leaders,         left, width,  counts[leaders.first], counts[leaders.second],
         (int)rarest + 1, 0,    symbols};

@@ -22,13 +22,20 @@ typedef struct {
     Hint table[1 << HINT_BITS];
 } Hints;
 
-ALWAYS_INLINE uint64_t hint_key(const Node *node, const Inference *inference, Cell head)
+/* The part of a key that all the node's moves share. */
+ALWAYS_INLINE int hint_context(const Node *node)
 {
     Leaders leaders = node->global.leaders;
-    int context = (node->global.left / HINT_LAYERS * 32 + leaders.first) * 32 + leaders.second;
-    int col = head / SIDE;
-    return node->hashes[col + 3] - node->hashes[at_least(col - 1, 0)] +
-           (uint64_t)(context * MAX_SIDE + head % SIDE) * inference->places[col];
+    return ((node->global.left / HINT_LAYERS * 32 + leaders.first) * 32 + leaders.second) *
+           MAX_SIDE;
+}
+
+ALWAYS_INLINE uint64_t hint_key(const Node *node, const Inference *inference, int context,
+                                Cell head)
+{
+    unsigned col = (unsigned)head / SIDE, level = (unsigned)head % SIDE;
+    return node->hashes[col + 3] - node->hashes[col - (col > 0)] +
+           ((unsigned)context + level) * inference->places[col];
 }
 
 /* Its gain is INFINITY when nothing is known. */

@@ -4,6 +4,10 @@
 #include <string.h>
 
 #include "engine/memory.h"
+#include "strategies/nn/simd.h"
+
+/* Up to FEW numbers are ranked by comparing all pairs, which has no branch to guess wrong. */
+enum { RANKED_TOGETHER = 16, FEW = 10 * RANKED_TOGETHER };
 
 void trim_buffers_free(TrimBuffers *buffers)
 {
@@ -37,23 +41,39 @@ static uint32_t sort_key(float value)
     return bits >> 31 ? bits : bits ^ INT32_MAX;
 }
 
-static void insertion_sort(BeamEntry *items, int count)
+/* For each number, how many are greater. Both arrays have room for FEW. */
+static void count_greater(float *numbers, int count, int *greater)
 {
-    for (int i = 1; i < count; i++) {
-        BeamEntry item = items[i];
-        int j = i;
-        for (; j > 0 && items[j - 1].value < item.value; j--)
-            items[j] = items[j - 1];
-        items[j] = item;
+    for (int i = count; i % RANKED_TOGETHER; i++)
+        numbers[i] = 0;
+    for (int base = 0; base < count; base += RANKED_TOGETHER) {
+        const Floats *own = (const Floats *)&numbers[base];
+        Ints above[RANKED_TOGETHER / FLOATS] = {{0}};
+        for (int other = 0; other < count; other++)
+            EACH_VECTOR (v, RANKED_TOGETHER)
+                above[v] -= numbers[other] > own[v];
+        memcpy(&greater[base], above, sizeof above);
     }
+}
+
+static void sort_few(const BeamEntry *items, BeamEntry *sorted, int count)
+{
+    float values[FEW];
+    int greater[FEW];
+    uint8_t equals[FEW] = {0};
+    for (int i = 0; i < count; i++)
+        values[i] = items[i].value;
+    count_greater(values, count, greater);
+    for (int i = 0; i < count; i++)
+        sorted[greater[i] + equals[greater[i]]++] = items[i];
 }
 
 /* Stable, the highest value first. Returns whichever of the two arrays holds the result. */
 static BeamEntry *sort(BeamEntry *items, BeamEntry *spare, int count)
 {
-    if (count < 48) {
-        insertion_sort(items, count);
-        return items;
+    if (count <= FEW) {
+        sort_few(items, spare, count);
+        return spare;
     }
     int start[4][256] = {{0}};
     for (int i = 0; i < count; i++)
@@ -116,9 +136,10 @@ static void merge(Layer *layer, const BeamEntry *sorted, TrimBuffers *buffers, f
         }
         for (size_t f = 0; f < FAMILIES; f++)
             crowd += rough_log2(++buffers->crowd[f * kinds + (item.family[f] & (kinds - 1))]);
-        item.penalty = crowding * crowd * (1.0F / FAMILIES);
-        buffers->order[kept] = priority(&item);
+        float penalty = crowding * crowd * (1.0F / FAMILIES);
         layer->items[kept] = item;
+        layer->items[kept].penalty = penalty;
+        buffers->order[kept] = item.value - penalty;
         buffers->table[slot] = ++kept;
     }
     layer->count = (int)kept;
@@ -127,6 +148,16 @@ static void merge(Layer *layer, const BeamEntry *sorted, TrimBuffers *buffers, f
 /* The number that would stand at `place` if they were sorted, the highest first. */
 static float select_place(float *numbers, int count, int place)
 {
+    if (count <= FEW / 2) {
+        float copy[FEW], least = INFINITY;
+        int greater[FEW];
+        count_greater(memcpy(copy, numbers, (size_t)count * sizeof *copy), count, greater);
+        for (int i = 0; i < count; i++) {
+            float candidates[] = {INFINITY, copy[i]}, number = candidates[greater[i] <= place];
+            least = number < least ? number : least;
+        }
+        return least;
+    }
     for (int low = 0, high = count - 1; low < high;) {
         float pivot = numbers[place];
         int i = low, j = high;

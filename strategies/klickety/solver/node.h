@@ -65,17 +65,21 @@ static inline void node_pool(Node *node, Inference *inference)
 {
     int width = node->global.width;
     Units units[SIDE];
-    ColumnSums sum = node->before[0] = (ColumnSums){0};
+    ColumnSums sum = {0};
+    pool_copy(&node->before[0], &sum);
+    pool_copy(&node->after[width], &sum);
     for (int col = 0; col < width; col++) {
         uint64_t key = inference_key(inference, &node->columns[col + 1], node->global.leaders);
-        units[col] = *inference_column(inference, key, &node->tiles, col, node->global.leaders);
-        pool_add(&sum, &units[col]);
-        node->before[col + 1] = sum;
+        const Units *own =
+            inference_column(inference, key, &node->tiles, col, node->global.leaders);
+        pool_add(&sum, own);
+        units_copy(&units[col], own);
+        pool_copy(&node->before[col + 1], &sum);
     }
-    sum = node->after[width] = (ColumnSums){0};
+    pool_copy(&sum, &node->before[0]);
     for (int col = width - 1; col > 0; col--) {
         pool_add(&sum, &units[col]);
-        node->after[col] = sum;
+        pool_copy(&node->after[col], &sum);
     }
 }
 
@@ -153,11 +157,13 @@ ALWAYS_INLINE void child_prepare(Child *restrict child, Node *node, const Infere
         child->columns[col + 1] = column_hash(&child->tiles, grid->planes, col, UINT64_MAX);
 
     node->counts[symbol] -= count;
-    child->global = global_from_counts(grid, node->counts, node->favour, node->global.left - count,
-                                       floor_width(floor));
+    GlobalFeatures global = global_from_counts(grid, node->counts, node->favour,
+                                               node->global.left - count, floor_width(floor));
+    child->global = global;
     node->counts[symbol] += count;
-    Leaders leaders = child->global.leaders;
-    bool same = memcmp(&leaders, &node->global.leaders, sizeof leaders) == 0;
+    Leaders leaders = global.leaders;
+    bool same = (leaders.first == node->global.leaders.first) &
+                (leaders.second == node->global.leaders.second);
     child->stale = same ? at_least(child->from - 1, 0) : 0;
     child->fresh = same ? at_most(child->to + 1, node->global.width) : node->global.width;
     for (int col = child->stale; col < child->fresh; col++) {
@@ -170,7 +176,8 @@ ALWAYS_INLINE void child_prepare(Child *restrict child, Node *node, const Infere
 /* The points still to come, in a game that is not over. */
 ALWAYS_INLINE float child_estimate(const Child *child, const Node *node, Inference *inference)
 {
-    ColumnSums pool = node->before[child->stale];
+    ColumnSums pool;
+    pool_copy(&pool, &node->before[child->stale]);
     for (int col = child->stale, end = at_most(child->fresh, child->global.width); col < end; col++)
         pool_add(&pool, inference_column(inference, child->keys[col], &child->tiles, col,
                                          child->global.leaders));

@@ -7,7 +7,7 @@
 
 /* The two symbols that the network expects to be saved up for one large group each. */
 typedef struct {
-    uint8_t first, second;
+    int first, second;
 } Leaders;
 
 /* A move of a game that always takes the move that the network values most. */
