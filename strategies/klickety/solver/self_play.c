@@ -60,7 +60,8 @@ SelfPlayWorker *self_play_new(const Searcher *searcher, Beam *beam, const Traini
     worker->training = training;
     worker->engine = engine;
     worker->grid = memory_new(1, engine->grid_size);
-    engine->prepare(worker->grid, &training->rules, UINT32_MAX);
+    /* No board reaches this cap, but an endless run of stages without a move does. */
+    engine->prepare(worker->grid, &training->rules, 2 * MAX_CELLS);
     worker->root = memory_new(1, engine->position_size);
     worker->beam = beam;
     worker->examples = memory_new(GAMES * cells, sizeof(Example));
