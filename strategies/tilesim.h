@@ -206,7 +206,8 @@ static inline void tilesim_reseed(TilesimGame *copy, uint64_t seed)
 enum { TILESIM_ILLEGAL, TILESIM_SPAWNS_DUE, TILESIM_NO_SPAWNS };
 
 /* The first half of tilesim_play: the move, and the lines that it clears. Says whether the rules
- * would now spawn; not after a clear, nor in Klickety. You may leave the spawns out and go on. */
+ * would now spawn: not after a clear that earns an extra move, nor in Klickety, where it deals no
+ * next stage. You may leave the spawns out and go on. */
 static inline int tilesim_move(TilesimGame *copy, TilesimMove move)
 {
     return copy->calls->move(copy, move);
@@ -219,9 +220,10 @@ static inline int tilesim_spawn(TilesimGame *copy)
     return copy->calls->spawn(copy);
 }
 
-/* Puts a symbol on an empty cell as a spawn would: its lines clear and score at once, and a full
- * grid ends the game. TILESIM_EMPTY takes a symbol away. The turn and the preview stay as they are.
- * Returns 0, and changes nothing, when that cannot be done, and always in Klickety. */
+/* Puts a symbol on an empty cell as a spawn would: its lines clear and score at once, unless
+ * "spawn-check" is "never", and fewer than "min-empty" empty cells end the game. TILESIM_EMPTY
+ * takes a symbol away. The turn and the preview stay as they are. Returns 0, and changes nothing,
+ * when that cannot be done, and always in Klickety. */
 static inline int tilesim_place(TilesimGame *copy, int cell, int symbol)
 {
     return copy->calls->place(copy, cell, symbol);
