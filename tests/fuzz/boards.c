@@ -25,15 +25,15 @@ static void check_written(const Board *board, const Game *game)
 static void check(Board *board, const Game *game)
 {
     int width = board->value[RULE_WIDTH], height = board->value[RULE_HEIGHT];
-    int symbols = game->spawns ? MAX_SYMBOLS : board->value[RULE_SYMBOLS];
+    int symbols = !game->starts_full ? MAX_SYMBOLS : board->value[RULE_SYMBOLS];
     assert(width >= game->params[RULE_WIDTH].min && width <= game->params[RULE_WIDTH].max);
     assert(height >= game->params[RULE_HEIGHT].min && height <= game->params[RULE_HEIGHT].max);
     assert(symbols >= 1 && symbols <= MAX_SYMBOLS);
-    if (game->spawns)
+    if (!game->starts_full)
         plan_fit_symbols(board->cells, (size_t)width * (size_t)height, symbols);
     for (int at = 0; at < width * height; at++) {
         assert(board->cells[at] >= EMPTY && board->cells[at] < symbols);
-        assert(game->spawns || at < width || board->cells[at] != EMPTY ||
+        assert(!game->starts_full || at < width || board->cells[at] != EMPTY ||
                board->cells[at - width] == EMPTY);
     }
     check_written(board, game);
