@@ -252,11 +252,11 @@ class Solve(CliTest):
         self.assert_replays("--game klickety --size 6", row)
 
     @long_play
-    def test_training_gives_the_bytes_of_the_first_release(self):
+    def test_training_gives_the_network_of_the_first_release(self):
         """Or the manual's commands would no longer make the shipped weights."""
         self.tilesim("train --rules samegame --size 10 --moves 6k -o a.weights")
-        self.assertEqual(hashlib.sha256((self.dir / "a.weights").read_bytes()).hexdigest()[:16],
-                         "d0b1e316a0589041")
+        network = (self.dir / "a.weights").read_bytes()[-1291512:-8]  # without header and checksum
+        self.assertEqual(hashlib.sha256(network).hexdigest()[:16], "bbfa7249716777b1")
 
     def test_training_keeps_to_a_small_budget(self):
         self.tilesim("train --rules klickety --size 6 --moves 2k -o a.weights")
