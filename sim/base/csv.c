@@ -134,12 +134,13 @@ bool csv_same_name(const char *field, const char *name)
     return !*field && !*name;
 }
 
-/* Names are told apart by their first LONGEST_NAME bytes. Returns the length. */
+/* A name as the header is searched for it. All punctuation is alike, since R makes points of it.
+ * Returns the length. */
 static size_t plain_name(char *plain, const char *name)
 {
     size_t size = 0;
     for (; name[size] && size < LONGEST_NAME; size++)
-        plain[size] = (char)name_letter(name[size]);
+        plain[size] = (char)(ispunct((unsigned char)name[size]) ? '_' : name_letter(name[size]));
     return size;
 }
 

@@ -32,7 +32,7 @@ typedef struct {
     char separator;
     char decimal; /* 0 when the file does not show which it uses */
     CsvRow header, row;
-    Index names; /* of the header's columns, as csv_same_name sees them */
+    Index names; /* of the header's columns */
     int *column; /* of each name */
     bool failed;
     Error error;

@@ -102,6 +102,12 @@ class Levels(ChartTest):
         self.refused("chart s.csv --metric score", saying=["rated by cleared"])
         self.refused("chart s.csv --only seed=1", saying=["size or symbols"])
 
+    def test_a_campaign_that_went_through_r(self):
+        head, rows = campaign_csv().split("\n", 1)
+        (self.dir / "s.csv").write_text(head.replace("casual", "casual.skill.0.5") + "\n"
+                                        + rows.replace("casual", "casual:skill=0.5"))
+        self.assertEqual(len(self.scripts()["difficulty-curve"].series()["casual:skill=0.5"]), 3)
+
     def test_plain_levels_go_from_the_easiest(self):
         self.tilesim("levels --size 4 --symbols 3 --deal 6 --games 20 --strategy random -o s.csv")
         shares = [float(row["random_cleared"]) for row in self.read_rows("s.csv")]

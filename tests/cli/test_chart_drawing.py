@@ -2,6 +2,7 @@
 import csv
 import os
 import re
+import resource
 import shutil
 import subprocess
 import unittest
@@ -77,6 +78,14 @@ class Drawing(ChartTest):
                 subprocess.run(["gnuplot", path.stem + ".gp"], cwd=path.parent, check=True,
                                capture_output=True)
         self.assertEqual(list(self.dir.rglob("hit")), [])
+
+    def test_a_picture_that_is_cut_short_is_an_error(self):
+        self.sweep("--size 5..9 --symbols 3..6 --strategy random,greedy --games 1")
+        done = self.tilesim("chart s.csv --metric score --x size -o out", status=1,
+                            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE,
+                                                                  (40_000, 40_000)))
+        self.assertIn("temporary file: File too large", done.stderr)
+        self.assertEqual(list(self.dir.glob("out/*.png")), [])
 
     def test_a_failing_gnuplot_is_quoted_and_damages_nothing(self):
         self.sweep("--strategy random")

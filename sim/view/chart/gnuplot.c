@@ -85,6 +85,9 @@ static bool finish(Drawing *drawing, const Chart *chart, Text *picture, Error *e
     while (waitpid(drawing->pid, &status, 0) < 0 && errno == EINTR)
         continue;
     read_back(drawing->stream[STDOUT_FILENO], picture);
+    /* gnuplot says nothing when its picture is cut short, as by a full disk. */
+    if (write(fileno(drawing->stream[STDOUT_FILENO]), "", 1) != 1)
+        return FAIL(error, "cannot write a temporary file: %s", strerror(errno));
     if (status == 0 && picture->size > 0)
         return true;
     Text complaint = {0};
