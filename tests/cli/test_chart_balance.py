@@ -64,6 +64,12 @@ class Balance(ChartTest):
                           ("after", "before", "stronger, after", "stronger, before")],
                          ["145", "50", "500", "≥ 3,000"])
 
+    def test_a_target_in_minutes_is_told_in_both_units(self):
+        head, rows = balanced_csv().split("\n", 1)
+        _, chart = self.chart(head + ",seconds_per_move\n" + rows.replace("\n", ",4\n"))
+        for words in " ".join(chart["notes"]), self.findings()["target"][0]:
+            self.assertIn("At 4 seconds a move, the target is 9 to 11 minutes.", words)
+
     def test_each_number_of_symbols_gets_its_panels(self):
         text = balanced_csv(symbols=range(3, 10))
         (self.dir / "s.csv").write_text(text)

@@ -55,6 +55,14 @@ Estimate balance_figure(const Summary *row, bool stronger, bool before, FigureKi
     return estimate;
 }
 
+void balance_add_minutes(Text *text, const TargetRow *target)
+{
+    double pace = target->seconds_per_move;
+    if (pace > 0)
+        text_printf(text, " At %g seconds a move, the target is %.3g to %.3g minutes.", pace,
+                    target->low * pace / 60, target->high * pace / 60);
+}
+
 static bool has_figures(const FacetItem *item, const FacetItem *end, bool stronger, bool before)
 {
     FigureKind kind;
@@ -135,6 +143,7 @@ static size_t add_chart(Charts *charts, const Facets *facets, const Factor *x, s
         at = facets_panel_end(facets, at);
     }
     text_add(&chart->notes, "The strips give the rules. Bars are 95% intervals.");
+    balance_add_minutes(&chart->notes, target);
     plot_band(chart, &plot.y, plot_target_band(charts), metric);
     plot_finish(&plot);
     facets_add_omitted(&chart->about, facets);

@@ -11,3 +11,6 @@ void balance_add_rule(Text *text, const Summary *row, int rule, bool before);
 
 /* The figure of the player or of the stronger one; a lower bound stands at its least. */
 Estimate balance_figure(const Summary *row, bool stronger, bool before, FigureKind *kind);
+
+/* Adds a sentence if the target was given in minutes. */
+void balance_add_minutes(Text *text, const TargetRow *target);

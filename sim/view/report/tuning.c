@@ -28,11 +28,9 @@ void tuning_add_verdict(Text *html, const Results *results)
     text_printf(&words, "On target: %zu of %zu. The target is a %s of ",
                 results->count - missed.count, results->count, target->statistic);
     metric_add_range(&words, metric, target->low, target->high);
-    if (target->seconds_per_move > 0)
-        text_printf(&words, ", which is %.3g to %.3g minutes at %g seconds a move",
-                    target->low * target->seconds_per_move / 60,
-                    target->high * target->seconds_per_move / 60, target->seconds_per_move);
-    text_add(&words, missed.count ? ". These miss it:" : ".");
+    text_add(&words, ".");
+    balance_add_minutes(&words, target);
+    text_add(&words, missed.count ? " These miss it:" : "");
     text_add(html, "<section id=\"findings\">\n<h2>Findings</h2>\n<article id=\"target\">\n");
     html_add_element(html, "p", words.bytes);
     html_add_list(html, &missed);
