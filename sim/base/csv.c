@@ -204,7 +204,7 @@ static void take_header(Csv *csv)
     char mark = '\0';
     for (int rows = 0; !mark && rows < SAMPLE_ROWS && read_row(csv); rows++)
         mark = decimal_of_row(csv);
-    csv->decimal = mark || csv->separator != ',' ? mark : '.';
+    csv->decimal = (char)(mark || csv->separator != ',' ? mark : '.');
     csv->at = at, csv->line = csv->header_line, csv->next_line = next_line, csv->failed = false;
     index_free(&csv->names);
     free(csv->column);

@@ -28,7 +28,8 @@ class Choice(ChartTest):
             self.assertEqual(
                 [(round(x), *rest) for x, *rest in series[strategy]],
                 [(int(row["width"]), float(row["turns_mean"]), float(row["turns_ci_low"]),
-                  float(row["turns_ci_high"] or row["turns_mean"]), row["censored"] != "0") for row in own])
+                  float(row["turns_ci_high"] or row["turns_mean"]), row["censored"] != "0")
+                 for row in own])
         self.assertEqual([point[4] for point in series["random"]], [1, 0, 0])
         self.assertEqual([point[1] for point in series["floor (no game is shorter)"]], [15, 26, 33])
         self.assertIn("at least", chart["at_least"])

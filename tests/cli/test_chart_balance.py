@@ -74,7 +74,8 @@ class Balance(ChartTest):
         text = balanced_csv(symbols=range(3, 10))
         (self.dir / "s.csv").write_text(text)
         charts = self.scripts()
-        self.assertEqual([title for name in sorted(charts) for title in charts[name]["panel_title"]],
+        titles = [title for name in sorted(charts) for title in charts[name]["panel_title"]]
+        self.assertEqual(titles,
                          [f"{when}: symbols {symbols}" for symbols in range(3, 10)
                           for when in ("Before", "After")])
         name, chart = self.chart(text, "--x symbols --only size=7")
@@ -104,7 +105,8 @@ class Levels(ChartTest):
         self.assertEqual(self.boards(),
                          [("Level 1", "ABAB"), ("Level 2", "AABB"), ("Level 3", "ABBACC")])
         self.assertEqual(self.column("cleared", after=1), ["70% to 90%", "80% to 90%", "5% to 20%"])
-        self.assertEqual(len(self.scripts("s.csv --only symbols=2")["difficulty-curve"].blocks[0]), 2)
+        chart = self.scripts("s.csv --only symbols=2")["difficulty-curve"]
+        self.assertEqual(len(chart.blocks[0]), 2)
         self.refused("chart s.csv --metric score", saying=["rated by cleared"])
         self.refused("chart s.csv --only seed=1", saying=["size or symbols"])
 

@@ -82,6 +82,7 @@ class Drawing(ChartTest):
     def test_a_picture_that_is_cut_short_is_an_error(self):
         self.sweep("--size 5..9 --symbols 3..6 --strategy random,greedy --games 1")
         done = self.tilesim("chart s.csv --metric score --x size -o out", status=1,
+                            restore_signals=False,
                             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE,
                                                                   (40_000, 40_000)))
         self.assertIn("temporary file: File too large", done.stderr)

@@ -82,7 +82,8 @@ class Findings(ChartTest):
         self.tilesim("compare --size 7 --strategy greedy,bfs --games 30 --max-turns 500 -o s.csv")
         pair, = self.read_rows("s.csv")
         self.assertNotIn("skill", self.findings())
-        self.assertIn({"b": "bfs lasts longer", "undecided": "undecided"}[pair["verdict"]], self.page)
+        self.assertIn({"b": "bfs lasts longer", "undecided": "undecided"}[pair["verdict"]],
+                      self.page)
         self.assertNotIn("not the aim", self.page)
 
     def test_nobody_wins_by_what_is_not_the_aim(self):

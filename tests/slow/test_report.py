@@ -120,7 +120,8 @@ class Page(ChartTest):
     def test_a_comparison_has_its_verdicts(self):
         self.tilesim("compare --strategy random,greedy --games 50 -o s.csv")
         self.open()
-        self.assertIn("greedy lasts longer", self.page.run("document.querySelector('#pairs').textContent"))
+        self.assertIn("greedy lasts longer",
+                      self.page.run("document.querySelector('#pairs').textContent"))
 
     def test_names_stay_text(self):
         rows = self.sweep("--size 8,9 --strategy random")
