@@ -138,26 +138,27 @@ static inline void features_symbols(Features *features, const Zones *zones, cons
         Cells mobile = cells_and(*own, regions->region[0].border);
         Cells idle = cells_without(*own, *wanted), lacking = cells_without(*wanted, *own);
 
-        int stock = add_digit(0, STOCK_ALL, set_count(own));
-        stock = add_digit(stock, STOCK_MOBILE, regions->mobile[symbol]);
+        int amount = add_digit(0, SYMBOL_COUNT_ALL, set_count(own));
+        amount = add_digit(amount, SYMBOL_COUNT_MOBILE, regions->mobile[symbol]);
 
         int doors = set_count_in(&mobile, &regions->pocket_border);
-        int relief = add_digit(0, RELIEF_PENDING, afterstate->pending_of[symbol]);
-        relief = add_digit(relief, RELIEF_BLOCKING, set_count_in(&mobile, &zones->in_way));
-        relief = add_digit(relief, RELIEF_DOORS, doors);
-        relief =
-            add_digit(relief, RELIEF_WALLED, set_count_in(own, &regions->pocket_border) - doors);
+        int obstacle = add_digit(0, OBSTACLE_PENDING, afterstate->pending_of[symbol]);
+        obstacle = add_digit(obstacle, OBSTACLE_BLOCKING, set_count_in(&mobile, &zones->in_way));
+        obstacle = add_digit(obstacle, OBSTACLE_DOORS, doors);
+        obstacle = add_digit(obstacle, OBSTACLE_WALLED,
+                             set_count_in(own, &regions->pocket_border) - doors);
 
         Cells busy = cells_and(*own, *wanted);
-        int duty = add_digit(0, DUTY_IDLE_MOBILE, set_count_in(&idle, &mobile));
-        duty = add_digit(duty, DUTY_IDLE_DEEP, set_count_in(&idle, &zones->deep));
-        duty = add_digit(duty, DUTY_CONTESTED, set_count_in(&lacking, &zones->contested));
-        duty = add_digit(duty, DUTY_IN_WAY, set_count_in(&busy, &zones->in_way));
+        int near_line = add_digit(0, NEAR_LINE_IDLE_MOBILE, set_count_in(&idle, &mobile));
+        near_line = add_digit(near_line, NEAR_LINE_IDLE_DEEP, set_count_in(&idle, &zones->deep));
+        near_line =
+            add_digit(near_line, NEAR_LINE_CONTESTED, set_count_in(&lacking, &zones->contested));
+        near_line = add_digit(near_line, NEAR_LINE_IN_WAY, set_count_in(&busy, &zones->in_way));
 
-        features->term[features->terms++] =
-            (SymbolTerm){(uint16_t)symbol,
-                         {(uint16_t)(ROWS_STOCK + stock), (uint16_t)(ROWS_RELIEF + relief),
-                          (uint16_t)(ROWS_DUTY + duty)}};
+        features->term[features->terms++] = (SymbolTerm){(uint16_t)symbol,
+                                                         {(uint16_t)(ROWS_SYMBOL_COUNT + amount),
+                                                          (uint16_t)(ROWS_OBSTACLE + obstacle),
+                                                          (uint16_t)(ROWS_NEAR_LINE + near_line)}};
     }
 }
 

@@ -14,7 +14,7 @@ enum { RULE_FEATURES = 20 };
 /* Where the classes of each part of a Net start. A class is one vector of four floats. */
 enum {
     ROW_GROUPS = STATUS_MISSING * STATUS_BLOCKERS + PLACE_MISSING * PLACE_BLOCKED +
-                 ACCESS_MISSING * ACCESS_BLOCKED + STOCK_ALL + RELIEF_PENDING + 1,
+                 ACCESS_MISSING * ACCESS_BLOCKED + SYMBOL_COUNT_ALL + OBSTACLE_PENDING + 1,
     POLICY_PERIOD = 2 * TYPE_WEIGHTS / 4, /* vectors after which the holdings repeat */
     POLICY_GROUPS = 8,                    /* by missing cells */
     CLASS_ROW = 0,

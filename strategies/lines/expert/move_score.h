@@ -86,9 +86,9 @@ static inline void ranking_windows(Ranking *ranking, const WindowCounts *counts,
         }
     }
     for (int symbol = 0; symbol < counts->symbols; symbol++) {
-        int stock = add_digit(0, STOCK_ALL, set_count(&position->of[symbol]));
+        int amount = add_digit(0, SYMBOL_COUNT_ALL, set_count(&position->of[symbol]));
         ranking->mover[symbol] =
-            POLICY_MOVER + add_digit(stock, MOVER_NEAREST, at_least(nearest[symbol] - 1, 0));
+            POLICY_MOVER + add_digit(amount, MOVER_NEAREST, at_least(nearest[symbol] - 1, 0));
     }
 }
 

@@ -49,34 +49,35 @@ enum {
                   ACCESS_DEEP,
 
     /* How many of a symbol there are. A mobile one can move into the main region. */
-    STOCK_ALL = 16,
-    STOCK_MOBILE = 8,
-    STOCK_ROWS = STOCK_ALL * STOCK_MOBILE,
+    SYMBOL_COUNT_ALL = 16,
+    SYMBOL_COUNT_MOBILE = 8,
+    SYMBOL_COUNT_ROWS = SYMBOL_COUNT_ALL * SYMBOL_COUNT_MOBILE,
 
-    /* What else moving a symbol would achieve. */
-    RELIEF_PENDING = 4,  /* previewed ones with no cell yet */
-    RELIEF_BLOCKING = 3, /* mobile ones in Zones.in_way */
-    RELIEF_DOORS = 3,    /* mobile ones on a pocket's border */
-    RELIEF_WALLED = 3,   /* other ones there */
-    RELIEF_ROWS = RELIEF_PENDING * RELIEF_BLOCKING * RELIEF_DOORS * RELIEF_WALLED,
+    /* How many of a symbol are in the way of lines or paths, or may soon be. */
+    OBSTACLE_PENDING = 4,  /* previewed ones with no cell yet */
+    OBSTACLE_BLOCKING = 3, /* mobile ones in Zones.in_way */
+    OBSTACLE_DOORS = 3,    /* mobile ones on a pocket's border */
+    OBSTACLE_WALLED = 3,   /* other ones there */
+    OBSTACLE_ROWS = OBSTACLE_PENDING * OBSTACLE_BLOCKING * OBSTACLE_DOORS * OBSTACLE_WALLED,
 
     /* A symbol's part in nearly complete windows. An idle one is in none of its own. */
-    DUTY_IDLE_MOBILE = 4,
-    DUTY_IDLE_DEEP = 4,
-    DUTY_CONTESTED = 3, /* cells that it wants in Zones.contested */
-    DUTY_IN_WAY = 3,    /* ones that are not idle, in Zones.in_way */
-    DUTY_ROWS = DUTY_IDLE_MOBILE * DUTY_IDLE_DEEP * DUTY_CONTESTED * DUTY_IN_WAY,
+    NEAR_LINE_IDLE_MOBILE = 4,
+    NEAR_LINE_IDLE_DEEP = 4,
+    NEAR_LINE_CONTESTED = 3, /* cells that it wants in Zones.contested */
+    NEAR_LINE_IN_WAY = 3,    /* ones that are not idle, in Zones.in_way */
+    NEAR_LINE_ROWS =
+        NEAR_LINE_IDLE_MOBILE * NEAR_LINE_IDLE_DEEP * NEAR_LINE_CONTESTED * NEAR_LINE_IN_WAY,
 };
 
 /* Where each table starts in Net.row. */
 enum {
     ROWS_STATUS = 0,
     ROWS_PLACE = ROWS_STATUS + STATUS_ROWS,
-    ROWS_STOCK = ROWS_PLACE + PLACE_ROWS,
-    ROWS_RELIEF = ROWS_STOCK + STOCK_ROWS,
-    ROWS_ACCESS = ROWS_RELIEF + RELIEF_ROWS,
-    ROWS_DUTY = ROWS_ACCESS + ACCESS_ROWS,
-    ROWS = ROWS_DUTY + DUTY_ROWS,
+    ROWS_SYMBOL_COUNT = ROWS_PLACE + PLACE_ROWS,
+    ROWS_OBSTACLE = ROWS_SYMBOL_COUNT + SYMBOL_COUNT_ROWS,
+    ROWS_ACCESS = ROWS_OBSTACLE + OBSTACLE_ROWS,
+    ROWS_NEAR_LINE = ROWS_ACCESS + ACCESS_ROWS,
+    ROWS = ROWS_NEAR_LINE + NEAR_LINE_ROWS,
 };
 
 /* What stands on a cell of a window, or is previewed to appear there. */
@@ -100,7 +101,7 @@ enum {
     POCKET_SIZE = 8, /* 0 for no pocket */
     POCKET_PREVIEWED = 2,
 
-    /* The symbol that moves, after STOCK_ALL. */
+    /* The symbol that moves, after SYMBOL_COUNT_ALL. */
     MOVER_NEAREST = 4, /* moves that its nearest window needs */
 };
 
@@ -110,7 +111,7 @@ enum {
     POLICY_BLOCK = POLICY_WINDOW + WINDOW_TYPES * TYPE_WEIGHTS,
     POLICY_POCKET = POLICY_BLOCK + BLOCKS,
     POLICY_MOVER = POLICY_POCKET + POCKET_SIDE * POCKET_SIZE * POCKET_PREVIEWED,
-    POLICY_WEIGHTS = (POLICY_MOVER + STOCK_ALL * MOVER_NEAREST + 63) / 64 * 64,
+    POLICY_WEIGHTS = (POLICY_MOVER + SYMBOL_COUNT_ALL * MOVER_NEAREST + 63) / 64 * 64,
 };
 
 /* The index with one more digit. `count` is not negative. */
