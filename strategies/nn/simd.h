@@ -41,12 +41,66 @@ enum { SHORTS = VECTOR_SIZE / 2, INTS = VECTOR_SIZE / 4, FLOATS = VECTOR_SIZE / 
 /* Runs over the vectors that hold n floats. */
 #define EACH_VECTOR(v, n) UNROLLED (v, (n) / FLOATS)
 
+/* `yes` where the comparison is true, else `no`. */
+static inline Floats floats_pick(Ints truth, Floats yes, Floats no)
+{
+#ifdef VECTOR_AVX2
+    return _mm256_blendv_ps(no, yes, (Floats)truth);
+#else
+    return (Floats)(((Ints)yes & truth) | ((Ints)no & ~truth));
+#endif
+}
+
+/* The value in every lane. */
+static inline Floats floats_of(float value)
+{
+    return value - (Floats){0};
+}
+
+static inline float floats_lane(Floats x, int lane)
+{
+#ifdef VECTOR_AVX2
+    return _mm256_permutevar8x32_ps(x, _mm256_set1_epi32(lane))[0];
+#else
+    return x[lane];
+#endif
+}
+
+/* Each lane moved to the next, and `first` in the first. */
+static inline Floats floats_shift_up(Floats x, float first)
+{
+#ifdef VECTOR_AVX2
+    __m256i below = _mm256_permute2x128_si256((__m256i)x, (__m256i)floats_of(first), 2);
+    return (Floats)_mm256_alignr_epi8((__m256i)x, below, 12);
+#else
+    return (Floats){first, x[0], x[1], x[2]};
+#endif
+}
+
+static inline Floats floats_min(Floats a, Floats b)
+{
+#ifdef VECTOR_X86
+    return VECTOR_X86(min_ps)(a, b);
+#else
+    return floats_pick(a < b, a, b);
+#endif
+}
+
+/* Lane i is -1 if bit i is set, else 0. */
+static inline Ints ints_of_bits(uint64_t bits)
+{
+    static const int32_t powers[] = {1, 2, 4, 8, 16, 32, 64, 128};
+    Ints lanes;
+    memcpy(&lanes, powers, sizeof lanes);
+    return (lanes & (int32_t)(bits & 255)) == lanes;
+}
+
 static inline Floats floats_max(Floats a, Floats b)
 {
 #ifdef VECTOR_X86
     return VECTOR_X86(max_ps)(a, b);
 #else
-    return (Floats)(((Ints)a & (a > b)) | ((Ints)b & ~(a > b)));
+    return floats_pick(a > b, a, b);
 #endif
 }
 
@@ -57,10 +111,16 @@ static inline Floats floats_positive(Floats x)
 
 static inline float floats_largest(Floats x)
 {
+#ifdef VECTOR_AVX2
+    __m128 half = _mm_max_ps(_mm256_castps256_ps128(x), _mm256_extractf128_ps(x, 1));
+    half = _mm_max_ps(half, _mm_movehl_ps(half, half));
+    return _mm_cvtss_f32(_mm_max_ss(half, _mm_movehdup_ps(half)));
+#else
     float largest = x[0];
     UNROLLED (i, FLOATS - 1)
         largest = largest > x[i + 1] ? largest : x[i + 1];
     return largest;
+#endif
 }
 
 static inline Floats floats_root(Floats x)

@@ -44,9 +44,10 @@ class Casual(CliTest):
 
     def test_its_games_stay_the_same(self):
         """Designers' results depend on them."""
-        scores = [row["score_mean"] for rules in ("lines98", "samegame") for row in self.rows(
-            f"sweep --rules {rules} --strategy casual:skill=0.1..0.9:0.4 --games 2 --max-turns 60")]
-        self.assertEqual(scores, ["13.5", "70.5", "148.5", "-88", "326", "89"])
+        scores = [row["score_mean"] for rules in ("lines98 --max-turns 60", "samegame")
+                  for row in self.rows(
+                      f"sweep --rules {rules} --strategy casual:skill=0.1..0.9:0.4 --games 2")]
+        self.assertEqual(scores, ["13.5", "70.5", "148.5", "-88", "326", "308"])
 
     def test_skill_has_a_range(self):
         for game in "lines", "klickety":

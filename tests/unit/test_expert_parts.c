@@ -1,5 +1,7 @@
 /* The expert's parts, compiled here as a kernel of two words. */
 #define KERNEL_WIDTH 2
+#undef __AVX2__ /* its vectors must be those of the code outside the kernels, whatever CFLAGS say \
+                 */
 #include "strategies/lines/expert/deck.h"
 #include "strategies/lines/expert/futures.h"
 #include "strategies/lines/expert/general.h"

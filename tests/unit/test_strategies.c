@@ -111,7 +111,7 @@ TEST(whole_games_of_every_preset_are_the_same_on_every_kernel)
     for (const Game *const *game = registry_games; *game; game++)
         for (const Preset *preset = (*game)->presets; preset->name; preset++) {
             Rules rules = rules_of_size(*game, preset, 7, 7);
-            if ((*game)->spawns) {
+            if (!(*game)->starts_full) {
                 rules.value[RULE_SYMBOLS] = 8;
                 rules.value[param_index((*game)->params, "spawn")] = 5;
             }
@@ -138,7 +138,7 @@ TEST(crowded_grids_that_fill_each_kernel_are_played_to_the_end)
         if (strcmp(kernel->isa, registry_kernels->isa) != 0)
             continue;
         int side = longest_side(kernel);
-        if (game->spawns) {
+        if (!game->starts_full) {
             Rules rules = rules_of_size(game, game->presets, side, side);
             rules.value[RULE_SYMBOLS] = 9;
             rules.value[param_index(game->params, "line")] = 5;

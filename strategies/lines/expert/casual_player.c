@@ -35,6 +35,7 @@ void *casual_open(const Setup *setup, Error *error)
                  (setup->rules->value[LINES_MOVEMENT] == MOVEMENT_FREE ? 1.7F : 1);
     player->perception.attention = portable_exp(-2.3F * lack) / (1 + (size - 1) * lack);
     player->perception.score_error = 8 * lack * lack * lack * (1 + (size - 1) * lack * lack);
+    player->perception.takes_only_choice = true;
     player->pruning = (Pruning){2 + (int)(6 * skill), 5};
     player->risk_error = 10 * lack / (float)rules_cells(setup->rules);
     return player;

@@ -2,42 +2,28 @@
  * the indices. Stored weights depend on every feature here. */
 #pragma once
 
+#include "strategies/lines/expert/blocks.h"
 #include "strategies/lines/expert/net.h"
-#include "strategies/lines/expert/regions.h"
+#include "strategies/lines/expert/window_status.h"
 
 /* A position after a move, with the previewed spawns in place as far as their cells are known. */
 typedef struct {
-    Position position;
+    const Position *position;
     bool again;  /* the player moves again before those spawns */
     int pending; /* previewed symbols whose cell is left to chance */
-    int16_t pending_of[MAX_SYMBOLS];
+    SymbolCounts pending_of;
 } Afterstate;
 
 /* Sets of cells that several features use. A near window lacks at most two cells. */
 typedef struct {
-    Cells open;                    /* cells of the main region that are part of an empty 2x2 */
-    Cells near_open;               /* those and the cells beside them */
-    Cells deep;                    /* cells that no single move opens to the main region */
-    Cells wanted[MAX_SYMBOLS + 1]; /* each symbol's near windows */
-    Cells in_way;                  /* blockers of near windows */
-    Cells contested;               /* cells that the near windows of two symbols lack */
+    Cells open;                /* cells of the main region that are part of an empty 2x2 */
+    Cells near_open;           /* those and the cells beside them */
+    Cells deep;                /* cells that no single move opens to the main region */
+    Cells wanted[MAX_SYMBOLS]; /* each symbol's near windows */
+    Cells pocket_border;       /* of all pockets together */
+    Cells in_way;              /* blockers of near windows */
+    Cells contested;           /* cells that the near windows of two symbols lack */
 } Zones;
-
-/* The set moved by `step` places, 1..63, to lower cells or to higher ones. */
-static inline Cells cells_shift_down(Cells set, int step)
-{
-    EACH_WORD (i)
-        set.word[i] = set.word[i] >> step | (i < WORDS - 1 ? set.word[i + 1] << (64 - step) : 0);
-    return set;
-}
-
-static inline Cells cells_shift_up(Cells set, int step)
-{
-    Cells moved;
-    EACH_WORD (i)
-        moved.word[i] = set.word[i] << step | (i > 0 ? set.word[i - 1] >> (64 - step) : 0);
-    return moved;
-}
 
 /* The cells of the set that are part of a 2x2 square within it. */
 static inline Cells cells_in_squares(Cells set, int stride)
@@ -51,12 +37,14 @@ static inline Cells cells_in_squares(Cells set, int stride)
 static inline void features_access(Zones *zones, const Regions *regions, const Grid *grid)
 {
     const EmptyRegion *largest = &regions->region[0];
+    zones->pocket_border = NO_CELLS;
     zones->open = cells_in_squares(largest->cells, grid->stride);
     zones->near_open = set_neighbours(grid, &zones->open);
     Cells shallow =
         cells_or(cells_or(largest->cells, largest->border), set_neighbours(grid, &largest->border));
     for (int i = 1; i < regions->count; i++) {
         const EmptyRegion *pocket = &regions->region[i];
+        zones->pocket_border = cells_or(zones->pocket_border, pocket->border);
         uint64_t has_door = -(uint64_t)cells_meet(pocket->border, largest->border);
         EACH_WORD (k)
             shallow.word[k] |= (pocket->cells.word[k] | pocket->border.word[k]) & has_door;
@@ -64,63 +52,85 @@ static inline void features_access(Zones *zones, const Regions *regions, const G
     zones->deep = cells_without(grid->all, shallow);
 }
 
-static inline int features_status_row(WindowStatus status)
+/* The counts that only the network needs, for one batch of windows. */
+typedef struct {
+    Bytes narrow, by_pocket, ends, spares, cramped, deep;
+} WindowAccess;
+
+ALWAYS_INLINE Shorts features_lanes(const void *bytes, int at)
 {
-    int row = add_digit(0, STATUS_MISSING, status.missing - 1);
-    row = add_digit(row, STATUS_BLOCKERS, status.blockers);
-    row = add_digit(row, STATUS_STUCK, status.stuck);
-    row = add_digit(row, STATUS_POCKETED, status.pocketed);
-    row = add_digit(row, STATUS_UNSERVED, status.unserved);
-    row = add_digit(row, STATUS_SUPPLY, at_least(status.supply - status.missing + 2, 0));
-    return ROWS_STATUS + row;
+    return shorts_of_bytes((const int8_t *)bytes + at);
 }
 
-static inline void features_windows(Features *features, Zones *zones,
-                                    WindowStatus *restrict statuses, const WindowCounts *counts,
-                                    const Regions *regions, const Position *position)
+/* Writes the terms of SHORTS windows, from place `at` in the list. */
+ALWAYS_INLINE void features_window_terms(Features *features, const Listed *listed,
+                                         const WindowStatuses *statuses,
+                                         const WindowAccess *counted, int at)
 {
-    Cells *wanted = zones->wanted, cramped = cells_without(position->grid->all, zones->near_open);
-    Cells narrow = cells_without(position->empty, zones->open);
-    int near_open[MAX_SYMBOLS];
-    for (int symbol = 0; symbol < counts->symbols; symbol++) {
+    int lane = at % BYTES;
+    Shorts missing = features_lanes(statuses->missing, at);
+    Shorts blockers = features_lanes(statuses->blockers, at);
+
+    Shorts status = add_digits((Shorts){0}, STATUS_MISSING, missing - 1);
+    status = add_digits(status, STATUS_BLOCKERS, blockers);
+    status = add_digits(status, STATUS_STUCK, features_lanes(statuses->stuck, at));
+    status = add_digits(status, STATUS_POCKETED, features_lanes(statuses->pocketed, at));
+    status = add_digits(status, STATUS_UNSERVED, features_lanes(statuses->unserved, at));
+    status = add_digits(status, STATUS_SUPPLY, features_lanes(statuses->supply, at) - missing + 2);
+
+    Shorts place =
+        add_digits(features_lanes(listed->column[LISTED_PLACE], at), PLACE_MISSING, missing - 1);
+    place = add_digits(place, PLACE_BLOCKED, blockers);
+    place = add_digits(place, PLACE_NARROW, features_lanes(&counted->narrow, lane));
+    place = add_digits(place, PLACE_BY_POCKET, features_lanes(&counted->by_pocket, lane));
+
+    Shorts access = add_digits((Shorts){0}, ACCESS_MISSING, missing - 1);
+    access = add_digits(access, ACCESS_BLOCKED, blockers);
+    access = add_digits(access, ACCESS_ENDS, features_lanes(&counted->ends, lane));
+    access = add_digits(access, ACCESS_SPARES, features_lanes(&counted->spares, lane));
+    access = add_digits(access, ACCESS_CRAMPED, features_lanes(&counted->cramped, lane));
+    access = add_digits(access, ACCESS_DEEP, features_lanes(&counted->deep, lane));
+
+    Shorts rows[TERM_ROWS] = {ROWS_STATUS + status, ROWS_PLACE + place, ROWS_ACCESS + access};
+    UNROLLED (k, TERM_ROWS)
+        memcpy(&features->term_row[k][at], &rows[k], sizeof rows[k]);
+}
+
+ALWAYS_INLINE void features_windows(Features *features, Zones *zones, WindowStatuses *statuses,
+                                    const WindowCounts *counts, const Regions *regions,
+                                    const Position *position, int line)
+{
+    const Listed *listed = &counts->listed;
+    Cells *wanted = zones->wanted, narrow = cells_without(position->empty, zones->open);
+    SymbolCounts near_open = {{0}};
+    symbols_count(&near_open, position, &zones->near_open);
+    for (int symbol = 0; symbol < counts->symbols; symbol++)
         wanted[symbol] = NO_CELLS;
-        near_open[symbol] = set_count_in(&position->of[symbol], &zones->near_open);
+    for (int at = 0; at < listed->count; at += BYTES) {
+        WindowBatch batch;
+        batch_open(&batch, counts, position, line, at);
+        batch_find_cells(&batch);
+        batch_find_statuses(&batch, regions, !position->grid->free_movement, statuses);
+        Bytes missing = bytes_load(&statuses->missing[at]);
+        InSet open = batch_count(&batch, &zones->near_open);
+        InSet deep = batch_count(&batch, &zones->deep);
+        WindowAccess access = {
+            .narrow = batch_count(&batch, &narrow).all,
+            .by_pocket = batch_count(&batch, &zones->pocket_border).all,
+            .ends = batch_own_ends(&batch),
+            .spares = batch_of_owner(&batch, &near_open) - open.own,
+            .cramped = missing - (open.all - open.own),
+            .deep = deep.all - deep.own,
+        };
+        bytes_store((int8_t *)&features->term_symbol[at], batch.owner);
+        features_window_terms(features, listed, statuses, &access, at);
+        features_window_terms(features, listed, statuses, &access, at + SHORTS);
+        uint64_t near = bytes_mask(missing <= 2) & ((UINT64_C(1) << batch_size(&batch)) - 1);
+        for (; near; near &= near - 1)
+            window_add_to(batch_cells(&batch, bits_first(near)),
+                          &wanted[listed->column[LISTED_OWNER][at + bits_first(near)]]);
     }
-    wanted[MAX_SYMBOLS] = NO_CELLS;
-    int count = counts->listed_count;
-    for (int i = 0; i < count; i++) {
-        int window = counts->listed[i];
-        const WindowCells *cells = &counts->cells_of_window[window];
-        Window run = counts->layout.window[window];
-        WindowStatus status = window_status(regions, counts, position, window);
-        if (statuses)
-            statuses[i] = status;
-        const Cells *own = &position->of[status.owner];
-
-        int place = add_digit(run.place, PLACE_MISSING, status.missing - 1);
-        place = add_digit(place, PLACE_BLOCKED, status.blockers);
-        place = add_digit(place, PLACE_NARROW, window_count(cells, &narrow));
-        place = place * PLACE_BY_POCKET + window_meets(cells, &regions->pocket_border);
-
-        Cell last = run.first + (position->grid->line - 1) * run.step;
-        int ends =
-            (counts->symbol[run.first] == status.owner) + (counts->symbol[last] == status.owner);
-        int access = add_digit(0, ACCESS_MISSING, status.missing - 1);
-        access = add_digit(access, ACCESS_BLOCKED, status.blockers);
-        access = access * ACCESS_ENDS + ends;
-        access =
-            add_digit(access, ACCESS_SPARES,
-                      near_open[status.owner] - window_count_in(cells, own, &zones->near_open));
-        access = add_digit(access, ACCESS_CRAMPED, window_count_outside(cells, &cramped, own));
-        access = add_digit(access, ACCESS_DEEP, window_count_outside(cells, &zones->deep, own));
-
-        features->term[i] =
-            (SymbolTerm){(uint16_t)status.owner,
-                         {(uint16_t)features_status_row(status), (uint16_t)(ROWS_PLACE + place),
-                          (uint16_t)(ROWS_ACCESS + access)}};
-        window_add_to(cells, &wanted[status.missing <= 2 ? status.owner : MAX_SYMBOLS]);
-    }
-    features->terms = count;
+    features->terms = listed->count;
     Cells seen = zones->contested = NO_CELLS;
     for (int symbol = 0; symbol < counts->symbols; symbol++) {
         Cells lacking = cells_without(wanted[symbol], position->of[symbol]);
@@ -134,19 +144,19 @@ static inline void features_symbols(Features *features, const Zones *zones, cons
                                     const Afterstate *afterstate)
 {
     for (int symbol = 0; symbol < features->symbols; symbol++) {
-        const Cells *own = &afterstate->position.of[symbol], *wanted = &zones->wanted[symbol];
+        const Cells *own = &afterstate->position->of[symbol], *wanted = &zones->wanted[symbol];
         Cells mobile = cells_and(*own, regions->region[0].border);
         Cells idle = cells_without(*own, *wanted), lacking = cells_without(*wanted, *own);
 
         int amount = add_digit(0, SYMBOL_COUNT_ALL, set_count(own));
-        amount = add_digit(amount, SYMBOL_COUNT_MOBILE, regions->mobile[symbol]);
+        amount = add_digit(amount, SYMBOL_COUNT_MOBILE, regions->region[0].bordering.of[symbol]);
 
-        int doors = set_count_in(&mobile, &regions->pocket_border);
-        int obstacle = add_digit(0, OBSTACLE_PENDING, afterstate->pending_of[symbol]);
+        int doors = set_count_in(&mobile, &zones->pocket_border);
+        int obstacle = add_digit(0, OBSTACLE_PENDING, afterstate->pending_of.of[symbol]);
         obstacle = add_digit(obstacle, OBSTACLE_BLOCKING, set_count_in(&mobile, &zones->in_way));
         obstacle = add_digit(obstacle, OBSTACLE_DOORS, doors);
-        obstacle = add_digit(obstacle, OBSTACLE_WALLED,
-                             set_count_in(own, &regions->pocket_border) - doors);
+        obstacle =
+            add_digit(obstacle, OBSTACLE_WALLED, set_count_in(own, &zones->pocket_border) - doors);
 
         Cells busy = cells_and(*own, *wanted);
         int near_line = add_digit(0, NEAR_LINE_IDLE_MOBILE, set_count_in(&idle, &mobile));
@@ -155,10 +165,11 @@ static inline void features_symbols(Features *features, const Zones *zones, cons
             add_digit(near_line, NEAR_LINE_CONTESTED, set_count_in(&lacking, &zones->contested));
         near_line = add_digit(near_line, NEAR_LINE_IN_WAY, set_count_in(&busy, &zones->in_way));
 
-        features->term[features->terms++] = (SymbolTerm){(uint16_t)symbol,
-                                                         {(uint16_t)(ROWS_SYMBOL_COUNT + amount),
-                                                          (uint16_t)(ROWS_OBSTACLE + obstacle),
-                                                          (uint16_t)(ROWS_NEAR_LINE + near_line)}};
+        int term = features->terms++;
+        features->term_symbol[term] = (uint8_t)symbol;
+        features->term_row[0][term] = (uint16_t)(ROWS_SYMBOL_COUNT + amount);
+        features->term_row[1][term] = (uint16_t)(ROWS_OBSTACLE + obstacle);
+        features->term_row[2][term] = (uint16_t)(ROWS_NEAR_LINE + near_line);
     }
 }
 
@@ -167,14 +178,14 @@ static inline void features_globals(Features *features, const Zones *zones,
                                     const WindowCounts *counts, const Regions *regions,
                                     const Afterstate *afterstate)
 {
-    const Position *position = &afterstate->position;
+    const Position *position = afterstate->position;
     const EmptyRegion *largest = &regions->region[0];
     int cells = counts->layout.cells, empty = cells - position->outcome.left, second = 0;
     for (int i = 1; i < regions->count; i++)
         second = at_least(second, regions->region[i].size);
     int enclosed = set_count(&regions->enclosed);
-    int immobile = enclosed - set_count_in(&regions->enclosed, &regions->pocket_border);
-    int doors = set_count_in(&largest->border, &regions->pocket_border);
+    int immobile = enclosed - set_count_in(&regions->enclosed, &zones->pocket_border);
+    int doors = set_count_in(&largest->border, &zones->pocket_border);
     float cell = 1 / (float)cells, window = 1 / (float)counts->layout.windows;
     float *global = features->global;
     global[GLOBAL_CONSTANT] = 1;
@@ -191,36 +202,41 @@ static inline void features_globals(Features *features, const Zones *zones,
     global[11] = (float)set_count(&zones->contested) * cell * 20;
     global[12] = (float)set_count(&zones->in_way) * cell * 10 - 0.5F;
     global[13] = 2 / (1 + (float)empty * cell * 20) - 0.25F;
-    global[14] = (float)counts->bare * window * 3 - 0.5F;
-    global[15] = (float)counts->single * window * 4 - 0.75F;
+    global[14] = (float)counts->listed.bare * window * 3 - 0.5F;
+    global[15] = (float)counts->listed.single * window * 4 - 0.75F;
 }
 
 /* Where their number changes with the turn, those that have yet to appear do not count. */
 static inline int features_symbols_in_play(const Afterstate *afterstate, int most)
 {
-    const Position *position = &afterstate->position;
-    while (most > position->symbols && !afterstate->pending_of[most - 1] &&
+    const Position *position = afterstate->position;
+    while (most > position->symbols && !afterstate->pending_of.of[most - 1] &&
            set_count(&position->of[most - 1]) == 0)
         most--;
     return most;
 }
 
-/* All must be of the afterstate, which holds no line. Unless `statuses` is NULL, it gets those of
- * the listed windows. */
+/* All must be of the afterstate. It fills in `statuses` too. */
 static void features_extract(Features *features, const WindowCounts *counts, const Regions *regions,
-                             WindowStatus *statuses, const Afterstate *afterstate)
+                             WindowStatuses *statuses, const Afterstate *afterstate)
 {
     const Layout *layout = &counts->layout;
     Zones zones;
-    features_access(&zones, regions, afterstate->position.grid);
+    features_access(&zones, regions, afterstate->position->grid);
     features->symbols = features_symbols_in_play(afterstate, counts->symbols);
-    features_windows(features, &zones, statuses, counts, regions, &afterstate->position);
+    if (USUAL_LINE && counts->line == USUAL_LINE)
+        features_windows(features, &zones, statuses, counts, regions, afterstate->position,
+                         USUAL_LINE);
+    else
+        features_windows(features, &zones, statuses, counts, regions, afterstate->position,
+                         counts->line);
     features_symbols(features, &zones, regions, afterstate);
     features_globals(features, &zones, counts, regions, afterstate);
     features->blocks = layout->cells;
+    uint16_t blocks[BITS + 16];
+    blocks_find(blocks, layout, afterstate->position);
     int width = layout->stride - 1;
     for (int at = 0, cell = 0; at < layout->cells; at += width, cell += layout->stride)
         for (int col = 0; col < width; col += 16) /* Later rows overwrite what runs over. */
-            memcpy(&features->block[at + col], &counts->padded_block[BLOCK_MARGIN + cell + col],
-                   32);
+            memcpy(&features->block[at + col], &blocks[cell + col], 32);
 }

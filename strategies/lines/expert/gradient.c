@@ -59,10 +59,10 @@ static void backward_symbols(Gradient *gradient, const Features *features,
         EACH_VECTOR (v, UNITS)
             SUMS_OF(gradient, context)[i * PER_ROW + v] += fixed(at_start[v] * features->global[i]);
     for (int i = 0; i < features->terms; i++) {
-        SymbolTerm term = features->term[i];
-        for (size_t k = 0; k < COUNT_OF(term.row); k++)
+        for (int k = 0; k < TERM_ROWS; k++)
             EACH_VECTOR (v, UNITS)
-                SUMS_OF(gradient, row)[term.row[k] * PER_ROW + v] += at_unit[term.symbol][v];
+                SUMS_OF(gradient, row)
+        [features->term_row[k][i] * PER_ROW + v] += at_unit[features->term_symbol[i]][v];
     }
 }
 

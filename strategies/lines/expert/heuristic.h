@@ -5,15 +5,15 @@
 #include "strategies/lines/expert/layout.h"
 
 /* Effort is counted in quarters of a move. No cell of a window takes more than four moves. */
-enum { MOVE_EFFORT = 4, MOST_EFFORT = 4 * MOVE_EFFORT * LINES_MAX_SIDE };
+enum { MOVE_EFFORT = 4, MOST_EFFORT = 4 * MOVE_EFFORT * LINES_MAX_SIDE, NO_WINDOW };
 
 typedef struct {
-    float chance[MOST_EFFORT + 1];         /* that a window clears, by the effort that it needs */
-    int blocker, stuck, unserved, lacking; /* the effort that each adds */
-    float every_window;                    /* its weight, beside each symbol's best one */
-    float free_move;                       /* in lines */
-    float path_weight;                     /* for paths */
-    int8_t walls[BLOCKS];
+    /* That a window clears, by the effort that it needs. It never rises, and is 0 at NO_WINDOW. */
+    float chance[NO_WINDOW + 1];
+    int16_t blocker, stuck, unserved, lacking; /* the effort that each adds */
+    float every_window;                        /* its weight, beside each symbol's best one */
+    float free_move;                           /* in lines */
+    float path_weight;                         /* for paths */
 } Heuristic;
 
 /* On a `narrow` grid a few symbols wall off the rest, so paths count however many spawn. */

@@ -24,8 +24,9 @@ typedef struct {
 /* Faults in how moves are ranked: for exploration in training, and for `casual`. */
 typedef struct {
     Rng *rng;
-    float attention;   /* the chance that a symbol is considered; one always is */
-    float score_error; /* each cell's score is raised by a uniform amount up to this */
+    float attention;        /* the chance that a symbol is considered; one always is */
+    float score_error;      /* each cell's score is raised by a uniform amount up to this */
+    bool takes_only_choice; /* without valuing it */
 } Perception;
 
 /* The places in Net.policy whose sum is a move's score. A cell lies in at most 4 * 16 windows. */

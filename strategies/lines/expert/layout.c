@@ -60,8 +60,8 @@ void layout_open(Layout *layout, const Rules *rules)
 
     int numbers = layout->stride * rules->value[RULE_HEIGHT], count = 0;
     layout->numbers = (numbers + 7) / 8 * 8;
-    layout->member = memory_new((size_t)numbers, (size_t)layout->span);
-    layout->through = memory_new((size_t)layout->windows * (size_t)line, sizeof(int16_t));
+    layout->member = memory_new((size_t)(numbers * layout->span) + 64, 1);
+    layout->through = memory_new((size_t)(layout->windows * line) + 1, sizeof(int16_t));
     for (int w = 0; w < layout->windows; w++)
         for (int i = 0; i < line; i++)
             layout->member[(layout->window[w].first + i * layout->window[w].step) * layout->span +
@@ -72,6 +72,8 @@ void layout_open(Layout *layout, const Rules *rules)
                 layout->through[count++] = (int16_t)w;
         layout->first_through[cell + 1] = count;
     }
+    for (int block = 0; block < 1 << BLOCK_BITS; block++)
+        layout->parts[block] = block_walls(block) > 0;
 }
 
 void layout_close(Layout *layout)

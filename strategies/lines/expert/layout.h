@@ -14,7 +14,6 @@ enum {
     RINGS = 3,
     BLOCK_BITS = 9,
     BLOCKS = RINGS << BLOCK_BITS,
-    BLOCK_MARGIN = LINES_MAX_SIDE + 2,
 };
 
 typedef struct {
@@ -31,11 +30,12 @@ typedef struct {
     int16_t cell[MOST_CELLS]; /* the grid's cells in order */
     /* Each cell's block on an empty grid. A block is a cell's distance from the edge, then a bit
      * for each cell of the 3x3 around it, set unless that is empty. */
-    uint16_t block[MOST_CELLS];
+    uint16_t block[MOST_CELLS + 64];
     /* The windows through cell c are through[first_through[c] .. first_through[c + 1]). */
     int first_through[MOST_CELLS + 1];
     int16_t *through;
-    int8_t *member; /* [cell * span + window]: 1 when the window holds the cell */
+    bool parts[1 << BLOCK_BITS]; /* whether a symbol amid such a block may part a region */
+    int8_t *member; /* [cell * span + window]: 1 when the window holds the cell; then 64 of 0 */
 } Layout;
 
 static inline Cell layout_cell(int width, int row, int col)

@@ -83,6 +83,7 @@ void model_untrained(ExpertModel *model, const Rules *rules)
 void model_heuristic(ExpertModel *model, const Rules *rules)
 {
     model_untrained(model, rules);
+    model->ignores_surroundings = rules->value[LINES_MOVEMENT] == MOVEMENT_FREE;
     model->narrow = rules->value[LINES_LINE] <= 4 &&
                     at_most(rules->value[RULE_WIDTH], rules->value[RULE_HEIGHT]) <= 4;
 }
@@ -155,7 +156,7 @@ bool model_load(ExpertModel *model, const Rules *rules, const char *name, uint64
 {
     Weights weights;
     *hash = 0;
-    model->narrow = false;
+    model->narrow = model->ignores_surroundings = false;
     if (name && strcmp(name, UNTRAINED) == 0) {
         model_untrained(model, rules);
         return true;

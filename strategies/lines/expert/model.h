@@ -9,7 +9,8 @@ typedef struct {
      * so a blend beats a network that has seen little of the rules. At 1 only the policy is used.
      */
     float heuristic_share;
-    bool narrow; /* see heuristic_prepare; no file stores it */
+    bool ignores_surroundings; /* the policy has no weights for blocks and pockets */
+    bool narrow;               /* see heuristic_prepare; no file stores it */
 } ExpertModel;
 
 #define UNTRAINED "untrained"

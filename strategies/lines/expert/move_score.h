@@ -3,8 +3,9 @@
  * than the cost of one. Stored weights depend on every feature here. */
 #pragma once
 
+#include "engine/lines/words.h"
 #include "strategies/lines/expert/kernel.h"
-#include "strategies/lines/expert/regions.h"
+#include "strategies/lines/expert/window_status.h"
 
 /* A symbol that can move. */
 typedef struct {
@@ -13,23 +14,35 @@ typedef struct {
     float bound; /* about the most that a move from it can have */
 } Mover;
 
+enum { MOVERS_AT_ONCE = 8, NO_EFFORT = INT8_MAX };
+
 typedef struct {
     Position with_preview; /* the position with the previewed spawns in place */
+    bool holds_line;
     Regions regions;
-    int8_t previewed[BITS];
-    uint8_t pocket[BITS];             /* each cell's place in the policy's table of pockets */
-    int mover[MAX_SYMBOLS];           /* each symbol's weight in its table of movers */
-    int window_weights[MOST_WINDOWS]; /* where each listed window's weights start */
+    WindowStatuses statuses;
+    VECTOR_ALIGNED int8_t previewed[BITS];
+    int8_t holding[MAX_SYMBOLS][BITS]; /* twice what a cell holds, to the owner of a window */
+    int8_t pocket[BITS];               /* each cell's place in the policy's table of pockets */
+    uint16_t block[BITS];
+    /* How far the player's random stream is ahead at each cell: first the even cells of each
+     * vector of floats, then the odd ones. */
+    VECTOR_ALIGNED uint64_t stream_ahead[BITS];
+    int mover[MAX_SYMBOLS];              /* each symbol's weight in its table of movers */
+    int16_t window_weights[WINDOW_ROOM]; /* where each listed window's weights start */
     /* A cell's score for any symbol, and what each symbol adds to that. */
     VECTOR_ALIGNED float base[BITS], extra[MAX_SYMBOLS][BITS];
     float arrive[MAX_SYMBOLS][BITS]; /* their sum on the empty cells, else -INFINITY */
-    Mover movers[BITS];
+    float unearned[BITS];            /* see ranking_find_unearned */
+    Mover movers[BITS + MOVERS_AT_ONCE];
 } Ranking;
 
 static inline void ranking_place_preview(Ranking *ranking, const Position *position)
 {
-    ranking->with_preview = *position;
-    memset(ranking->previewed, 0, sizeof ranking->previewed);
+    position_copy(&ranking->with_preview, position);
+    UNROLL(4)
+    for (int at = 0; at < BITS; at += BYTES)
+        bytes_store(&ranking->previewed[at], (Bytes){0});
     int room = position->grid->cells - position->outcome.left;
     for (int i = 0; i < at_most(position->previewed, room - 1); i++) {
         Cell cell = position->next_cell[i];
@@ -44,121 +57,241 @@ static inline void ranking_place_preview(Ranking *ranking, const Position *posit
 static inline int ranking_slot(const Ranking *ranking, const WindowCounts *counts, int window,
                                Cell cell)
 {
-    int symbol = counts->symbol[cell];
-    int holds = (symbol != EMPTY) *
-                (HOLDS_OWN + (symbol != counts->owner[window]) + 2 * ranking->previewed[cell]);
-    return ranking->window_weights[window] + 2 * holds;
+    return ranking->window_weights[window] +
+           ranking->holding[counts->listed.owner_of[window]][cell];
 }
 
-static inline void ranking_windows(Ranking *ranking, const WindowCounts *counts,
-                                   const Position *position, const float *policy)
+/* Fills in Ranking.holding, and empties Ranking.extra. */
+static inline void ranking_holdings(Ranking *ranking, const WindowCounts *counts)
 {
-    int line = position->grid->line, nearest[MAX_SYMBOLS];
-    uint8_t effort[MOST_WINDOWS], owner_of[MOST_WINDOWS];
-    for (int symbol = 0; symbol < counts->symbols; symbol++)
-        nearest[symbol] = UINT8_MAX;
-    for (int i = 0; i < counts->listed_count; i++) {
-        int window = counts->listed[i];
-        WindowStatus p = window_status(&ranking->regions, counts, &ranking->with_preview, window);
-        int awaited =
-            window_count_outside(&counts->cells_of_window[window],
-                                 &ranking->with_preview.of[p.owner], &position->of[p.owner]);
-        int type = add_digit(0, TYPE_MISSING, p.missing);
-        type = add_digit(type, TYPE_BLOCKERS, p.blockers);
-        type = add_digit(type, TYPE_TROUBLES, p.unserved + p.stuck);
-        type = add_digit(type, TYPE_AWAITS, awaited);
-        ranking->window_weights[window] =
-            add_digit(type, TYPE_SUPPLY, at_least(p.supply - p.missing + 1, 0));
-        effort[i] = (uint8_t)(p.missing + p.blockers + p.unserved);
-        owner_of[i] = (uint8_t)p.owner;
-        nearest[p.owner] = at_most(nearest[p.owner], effort[i]);
-    }
-    for (int i = 0; i < counts->listed_count; i++) {
-        int window = counts->listed[i], behind = effort[i] - nearest[owner_of[i]];
-        int type = add_digit(ranking->window_weights[window], TYPE_BEHIND, behind);
-        ranking->window_weights[window] = POLICY_WINDOW + type * TYPE_WEIGHTS;
-        Window run = counts->layout.window[window];
-        float *extra = ranking->extra[owner_of[i]];
-        for (int k = 0, cell = run.first; k < line; k++, cell += run.step) {
-            const float *pair = &policy[ranking_slot(ranking, counts, window, cell)];
-            ranking->base[cell] += pair[0];
-            extra[cell] += pair[1];
+    for (int at = 0, symbols = counts->symbols; at < counts->layout.numbers; at += BYTES) {
+        Bytes symbol = bytes_load(&counts->symbol[at]), name = {0};
+        Bytes previewed = bytes_load(&ranking->previewed[at]) > 0;
+        Bytes other = (symbol != EMPTY) & (2 * HOLDS_OTHER + (previewed & 4));
+        for (int owner = 0; owner < symbols; owner++, name += 1) {
+            *(Bytes *)&ranking->holding[owner][at] = other - ((symbol == name) & 2);
+            UNROLLED (v, BYTES / FLOATS)
+                ((Floats *)&ranking->extra[owner][at])[v] = (Floats){0};
         }
     }
-    for (int symbol = 0; symbol < counts->symbols; symbol++) {
-        int amount = add_digit(0, SYMBOL_COUNT_ALL, set_count(&position->of[symbol]));
-        ranking->mover[symbol] =
-            POLICY_MOVER + add_digit(amount, MOVER_NEAREST, at_least(nearest[symbol] - 1, 0));
+}
+
+/* Writes each listed window's type but for its last digit, and the moves that it needs. */
+ALWAYS_INLINE void ranking_window_types(Ranking *ranking, const WindowCounts *counts,
+                                        const Position *position, int line, int16_t *types,
+                                        int16_t *efforts)
+{
+    const WindowStatuses *statuses = &ranking->statuses;
+    Cells previewed = cells_without(position->empty, ranking->with_preview.empty);
+    bool any_previewed = cells_any(previewed), paths = !position->grid->free_movement;
+    for (int at = 0; at < counts->listed.count; at += BYTES) {
+        WindowBatch batch;
+        batch_open(&batch, counts, &ranking->with_preview, line, at);
+        Bytes awaited = {0};
+        if (paths || any_previewed) {
+            batch_find_cells(&batch);
+            batch_find_statuses(&batch, &ranking->regions, paths, &ranking->statuses);
+            awaited = batch_count(&batch, &previewed).own;
+        } else {
+            batch_find_statuses(&batch, &ranking->regions, false, &ranking->statuses);
+        }
+        UNROLLED (half, 2) {
+            int i = at + half * SHORTS;
+            Shorts missing = shorts_of_bytes(&statuses->missing[i]);
+            Shorts blockers = shorts_of_bytes(&statuses->blockers[i]);
+            Shorts unserved = shorts_of_bytes(&statuses->unserved[i]);
+            Shorts type = add_digits((Shorts){0}, TYPE_MISSING, missing);
+            type = add_digits(type, TYPE_BLOCKERS, blockers);
+            type = add_digits(type, TYPE_TROUBLES, unserved + shorts_of_bytes(&statuses->stuck[i]));
+            type = add_digits(type, TYPE_AWAITS, shorts_of_half(awaited, half));
+            type =
+                add_digits(type, TYPE_SUPPLY, shorts_of_bytes(&statuses->supply[i]) - missing + 1);
+            *(Shorts *)&types[i] = type;
+            *(Shorts *)&efforts[i] =
+                listed_pad(&counts->listed, i, missing + blockers + unserved, NO_EFFORT);
+        }
     }
 }
 
-/* Fills in Ranking.pocket. A cell beside several pockets takes the highest place. */
-static inline void ranking_pockets(Ranking *ranking)
+/* Adds the listed windows' weights to their cells. A move's score depends on the order of these
+ * additions, and so do the moves that a seed plays. */
+ALWAYS_INLINE void ranking_windows(Ranking *ranking, const WindowCounts *counts,
+                                   const Position *position, const float *policy, int line)
+{
+    const Listed *listed = &counts->listed;
+    const int8_t *owners = listed->column[LISTED_OWNER];
+    VECTOR_ALIGNED int16_t types[WINDOW_ROOM], efforts[WINDOW_ROOM];
+    ranking_window_types(ranking, counts, position, line, types, efforts);
+    SymbolCounts nearest = {{0}};
+    for (int symbol = 0; symbol < counts->symbols; symbol++) {
+        int effort = listed_least(listed, efforts, NO_EFFORT, symbol);
+        int amount = add_digit(0, SYMBOL_COUNT_ALL, set_count(&position->of[symbol]));
+        nearest.of[symbol] = (int8_t)effort;
+        ranking->mover[symbol] =
+            POLICY_MOVER + add_digit(amount, MOVER_NEAREST, at_least(effort - 1, 0));
+    }
+    size_t count = (size_t)listed->count;
+    for (size_t at = 0; at < count; at += BYTES) {
+        Bytes least = bytes_look_up(&nearest, sizeof nearest, bytes_load(&owners[at]));
+        UNROLLED (half, 2) {
+            Shorts *type = (Shorts *)&types[at] + half;
+            Shorts behind = ((Shorts *)&efforts[at])[half] - shorts_of_half(least, half);
+            *type = POLICY_WINDOW + add_digits(*type, TYPE_BEHIND, behind) * TYPE_WEIGHTS;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t window = (size_t)listed_window(listed, (int)i), owner = (uint8_t)owners[i];
+        ranking->window_weights[window] = types[i];
+        Window run = counts->layout.window[window];
+        const float *weights = &policy[types[i]];
+        const int8_t *holding = ranking->holding[owner];
+        float *extra = ranking->extra[owner], *base = ranking->base;
+        holding += run.first, extra += run.first, base += run.first;
+        UNROLL(5)
+        for (int k = 0; k < line; k++) {
+            const float *pair = &weights[*holding];
+            *base += pair[0];
+            *extra += pair[1];
+            if (k + 1 < line)
+                holding += run.step, extra += run.step, base += run.step;
+        }
+    }
+}
+
+/* Fills in Ranking.pocket. A cell beside several pockets takes the largest. */
+static inline void ranking_pockets(Ranking *ranking, const WindowCounts *counts)
 {
     const Regions *regions = &ranking->regions;
-    for (int cell = 0; cell < BITS; cell++)
-        ranking->pocket[cell] = (uint8_t)ranking->previewed[cell];
+    Bytes size[BITS / BYTES];
+    UNROLL(4)
+    for (int v = 0; v < BITS / BYTES; v++)
+        size[v] = (Bytes){0};
     for (int i = 1; i < regions->count; i++) {
         const EmptyRegion *pocket = &regions->region[i];
-        int size = pocket->size < 4 ? pocket->size : 3 + pocket->size / 4;
-        Cell cells[BITS];
+        int digit = add_digit(0, POCKET_SIZE, at_most(pocket->size, 3 + pocket->size / 4));
         Cells near = cells_or(pocket->cells, pocket->border);
-        int count = set_list(&near, cells);
-        for (int k = 0; k < count; k++) {
-            Cell cell = cells[k];
-            int side =
-                cells_has(&pocket->border, cell) + cells_has(&regions->region[0].border, cell);
-            int place = add_digit(add_digit(side, POCKET_SIZE, size), POCKET_PREVIEWED,
-                                  ranking->previewed[cell]);
-            ranking->pocket[cell] = (uint8_t)at_least(ranking->pocket[cell], place);
-        }
+        UNROLL(4)
+        for (int v = 0; v < BITS / BYTES; v++)
+            if (WORDS <= 2 || near.word[v * BYTES / 64])
+                size[v] = bytes_max(size[v], set_bytes(&near, v * BYTES) & (int8_t)digit);
+    }
+    for (int at = 0; at < counts->layout.numbers; at += BYTES) {
+        Bytes side = ((bytes_load(&counts->symbol[at]) > EMPTY) & POCKET_SIZE) +
+                     (set_bytes(&regions->region[0].border, at) & POCKET_SIZE);
+        Bytes place = (side & (size[at / BYTES] > 0)) + size[at / BYTES];
+        bytes_store(&ranking->pocket[at], place + place + bytes_load(&ranking->previewed[at]));
     }
 }
 
-static inline void ranking_prepare(Ranking *ranking, WindowCounts *counts, const Position *position,
-                                   const float *policy, const Perception *perception)
+/* Starts each cell's score with the weights for its surroundings. */
+static inline void ranking_surroundings(Ranking *ranking, const WindowCounts *counts,
+                                        const float *policy)
 {
+    ranking_pockets(ranking, counts);
+    blocks_find(ranking->block, &counts->layout, &ranking->with_preview);
+    for (size_t at = 0; at < (size_t)counts->layout.numbers; at += 8)
+        UNROLLED (i, 8) {
+            size_t cell = at + (size_t)i;
+            ranking->base[cell] = (policy + POLICY_BLOCK)[ranking->block[cell]] +
+                                  (policy + POLICY_POCKET)[ranking->pocket[cell]];
+        }
+}
+
+/* rng_next from each lane's state. */
+ALWAYS_INLINE Words words_next(Words states)
+{
+#ifdef __AVX2__
+    return words_random(states + RNG_STEP);
+#else
+    return (Words){rng_next(&(Rng){states[0]}), rng_next(&(Rng){states[1]})};
+#endif
+}
+
+/* Each cell in turn takes a random number, of which the top byte counts. */
+static inline void ranking_add_errors(Ranking *ranking, const Layout *layout,
+                                      const Perception *perception)
+{
+    uint64_t start = perception->rng->state;
+    float unit = perception->score_error / 256;
+    for (size_t v = 0; v < (size_t)layout->numbers / FLOATS; v++) {
+        const Words *ahead = (const Words *)&ranking->stream_ahead[v * FLOATS];
+        Words pairs = words_next(start + ahead[0]) >> 56 | words_next(start + ahead[1]) >> 56 << 32;
+        ((Floats *)ranking->base)[v] += unit * __builtin_convertvector((Ints)pairs, Floats);
+    }
+    perception->rng->state += (uint64_t)layout->cells * RNG_STEP;
+}
+
+static inline void ranking_open(Ranking *ranking, const Layout *layout)
+{
+    for (int i = 0; i < layout->cells; i++) {
+        int cell = layout->cell[i], lane = cell % FLOATS;
+        ranking->stream_ahead[cell - lane + lane % 2 * WORD_LANES + lane / 2] =
+            (uint64_t)i * RNG_STEP;
+    }
+}
+
+NEVER_INLINE void ranking_prepare(Ranking *ranking, WindowCounts *counts, const Position *position,
+                                  const ExpertModel *model, const Perception *perception)
+{
+    const float *policy = model->net.policy;
     ranking_place_preview(ranking, position);
     counts_update(counts, &ranking->with_preview);
-    counts_find_owners(counts, 1);
-    regions_find(&ranking->regions, &ranking->with_preview, counts->symbols);
-    ranking_pockets(ranking);
-    for (int i = 0; i < counts->layout.cells; i++) {
-        Cell cell = counts->layout.cell[i];
-        ranking->base[cell] = policy[POLICY_BLOCK + counts_block(counts, cell)] +
-                              policy[POLICY_POCKET + ranking->pocket[cell]];
-        if (perception)
-            ranking->base[cell] +=
-                perception->score_error * (float)rng_below(perception->rng, 256) / 256;
-    }
-    memset(ranking->extra, 0, (size_t)counts->symbols * sizeof ranking->extra[0]);
-    ranking_windows(ranking, counts, position, policy);
-    if (ranking->with_preview.outcome.left != position->outcome.left)
-        regions_find(&ranking->regions, position, counts->symbols);
+    ranking->holds_line = counts_list(counts, NO_QUIET_MOVE, 1, LISTED_OWN,
+                                      WORDS == 1 ? LISTED_NUMBER_HIGH : LISTED_PLACE);
+    regions_find(&ranking->regions, &ranking->with_preview);
+    if (model->ignores_surroundings)
+        EACH_VECTOR (v, BITS)
+            ((Floats *)ranking->base)[v] = (Floats){0};
+    else
+        ranking_surroundings(ranking, counts, policy);
+    if (perception)
+        ranking_add_errors(ranking, &counts->layout, perception);
+    ranking_holdings(ranking, counts);
+    if (USUAL_LINE && counts->line == USUAL_LINE)
+        ranking_windows(ranking, counts, position, policy, USUAL_LINE);
+    else
+        ranking_windows(ranking, counts, position, policy, counts->line);
 }
 
 /* Whether the symbol that moves helps the window, which it does not by moving within it. */
 static inline bool ranking_joins(const WindowCounts *counts, int window, Move move)
 {
-    return counts->owner[window] == counts->symbol[move.from] &&
+    return counts->listed.owner_of[window] == counts->symbol[move.from] &&
            !counts->layout.member[move.from * counts->layout.span + window];
 }
 
-/* The part of extra[][move.to] that the move does not earn. */
-static inline float ranking_unearned(const Ranking *ranking, const WindowCounts *counts,
-                                     const float *policy, Move move)
+/* Sets Ranking.unearned to the part of each cell's `extra` that a move from `from` does not earn.
+ */
+ALWAYS_INLINE void ranking_find_unearned(Ranking *ranking, const WindowCounts *counts,
+                                         const float *policy, Cell from, int line)
 {
     const Layout *layout = &counts->layout;
-    float sum = 0;
-    for (int at = 0; at < layout->span; at += BYTES) {
-        Bytes shared = *(const Bytes *)&layout->member[move.from * layout->span + at] &
-                       *(const Bytes *)&layout->member[move.to * layout->span + at];
-        Bytes owned = (*(const Bytes *)&counts->owner[at] == counts->symbol[move.from]) &
-                      (*(const Bytes *)&counts->own[at] > 0);
-        for (uint64_t both = bytes_mask(owned & -shared); both; both &= both - 1)
-            sum += policy[ranking_slot(ranking, counts, at + bits_first(both), move.to) + 1];
+    int8_t symbol = counts->symbol[from];
+    const int8_t *member = &layout->member[from * layout->span],
+                 *holding = ranking->holding[symbol];
+    EACH_VECTOR (v, BITS)
+        ((Floats *)ranking->unearned)[v] = (Floats){0};
+    /* The windows through a cell lie close together in the layout. */
+    int start = layout->through[layout->first_through[from]];
+    int last = layout->through[at_least(layout->first_through[from + 1] - 1, 0)];
+    for (int at = start; at <= last; at += 64) {
+        uint64_t owned = 0;
+        UNROLLED (v, 64 / BYTES) {
+            int i = at + v * BYTES;
+            owned |= bytes_mask((bytes_load(&counts->listed.owner_of[i]) == symbol) &
+                                -bytes_load(&member[i]))
+                     << v * BYTES;
+        }
+        for (; owned; owned &= owned - 1) {
+            int window = at + bits_first(owned);
+            Window run = layout->window[window];
+            const float *weights = &policy[ranking->window_weights[window] + 1];
+            size_t cell = (size_t)run.first;
+            UNROLL(5)
+            for (int k = 0; k < line; k++, cell += run.step)
+                ranking->unearned[cell] += weights[holding[cell]];
+        }
     }
-    return sum;
 }
 
 /* Lists the weights whose sum is the move's score, straight after ranking_prepare. */
@@ -170,15 +303,16 @@ static void ranking_terms(const Ranking *ranking, const WindowCounts *counts, Mo
     terms->index[count++] = ranking->mover[symbol];
     for (int end = 0; end < 2; end++) {
         Cell cell = end ? move.to : move.from;
-        terms->index[count++] = POLICY_BLOCK + counts_block(counts, cell);
+        terms->index[count++] = POLICY_BLOCK + ranking->block[cell];
         terms->index[count++] = POLICY_POCKET + ranking->pocket[cell];
         for (int i = layout->first_through[cell]; i < layout->first_through[cell + 1]; i++) {
             int window = layout->through[i];
-            if (!counts->own[window])
+            if (counts->listed.owner_of[window] == EMPTY)
                 continue;
             int slot = ranking_slot(ranking, counts, window, cell);
             terms->index[count++] = slot;
-            if (end ? ranking_joins(counts, window, move) : counts->owner[window] == symbol)
+            if (end ? ranking_joins(counts, window, move)
+                    : counts->listed.owner_of[window] == symbol)
                 terms->index[count++] = slot + 1;
         }
     }

@@ -133,17 +133,16 @@ typedef struct {
 
 enum { NET_FLOATS = sizeof(Net) / sizeof(float) };
 
-/* Rows that one symbol adds to its sum. */
-typedef struct {
-    uint16_t symbol, row[3];
-} SymbolTerm;
+enum { TERM_ROWS = 3, MOST_TERMS = MOST_WINDOWS + 64 };
 
 /* A position as the network sees it. */
 typedef struct {
     int symbols, terms, blocks;
     float global[GLOBALS];
-    uint16_t block[MOST_CELLS];
-    SymbolTerm term[MOST_WINDOWS + MAX_SYMBOLS];
+    uint16_t block[MOST_CELLS + 16];
+    /* Each term is a few rows that one symbol adds to its sum. */
+    uint8_t term_symbol[MOST_TERMS];
+    uint16_t term_row[TERM_ROWS][MOST_TERMS];
 } Features;
 
 typedef struct {
@@ -155,6 +154,7 @@ typedef struct {
 /* Adds the rows of a matrix to `sum`, each times its input. */
 ALWAYS_INLINE void net_mix(Floats *sum, const float (*matrix)[UNITS], const float *input, int rows)
 {
+    UNROLL(8)
     for (int i = 0; i < rows; i++)
         EACH_VECTOR (v, UNITS)
             sum[v] += ((const Floats *)matrix[i])[v] * input[i];
@@ -169,11 +169,10 @@ static inline void net_pool_symbols(const Net *net, const Features *features,
         EACH_VECTOR (v, UNITS)
             ((Floats *)activations->unit[symbol])[v] = start[v];
     for (int i = 0, terms = features->terms; i < terms; i++) {
-        SymbolTerm term = features->term[i];
-        Floats *sum = (Floats *)activations->unit[term.symbol];
-        const Floats *first = (const Floats *)net->row[term.row[0]];
-        const Floats *second = (const Floats *)net->row[term.row[1]];
-        const Floats *third = (const Floats *)net->row[term.row[2]];
+        Floats *sum = (Floats *)activations->unit[features->term_symbol[i]];
+        const Floats *first = (const Floats *)net->row[features->term_row[0][i]];
+        const Floats *second = (const Floats *)net->row[features->term_row[1][i]];
+        const Floats *third = (const Floats *)net->row[features->term_row[2][i]];
         EACH_VECTOR (v, UNITS)
             sum[v] += first[v] + second[v] + third[v];
     }
@@ -195,6 +194,7 @@ static inline void net_pool_blocks(const Net *net, const Features *features,
 {
     Floats even[BLOCK_UNITS / FLOATS] = {0}, odd[BLOCK_UNITS / FLOATS] = {0};
     int i = 0;
+    UNROLL(4)
     for (; i + 1 < features->blocks; i += 2)
         EACH_VECTOR (v, BLOCK_UNITS) {
             even[v] += ((const Floats *)net->block[features->block[i]])[v];

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "engine/lines/position.h"
+#include "strategies/lines/expert/byte_tables.h"
 
 NARROW_INLINE int set_count_in(const Cells *set, const Cells *other)
 {
@@ -29,6 +30,52 @@ NARROW_INLINE int set_list(const Cells *set, Cell *list)
     return count;
 }
 
+/* The line length of the presets that this kernel plays, for which loops are unrolled. */
+enum { USUAL_LINE = WORDS == 1 ? 3 : WORDS == 2 ? 5 : 0 };
+
+/* A vector's worth of the set, from cell `at`: -1 for each cell that it holds. */
+ALWAYS_INLINE Bytes set_bytes(const Cells *set, int at)
+{
+    return bytes_of_bits(set->word[(unsigned)at / 64] >> (unsigned)at % 64);
+}
+
+/* Copies all but the preview and the sets of symbols that the rules lack. */
+ALWAYS_INLINE void position_copy(Position *restrict to, const Position *restrict from)
+{
+    memcpy(to, from, offsetof(Position, of));
+    for (int symbol = from->grid->symbols; symbol-- > 0;)
+        to->of[symbol] = from->of[symbol];
+    enum { START = offsetof(Position, padded), SIZE = offsetof(Position, next_symbol) - START };
+    UNROLL(4)
+    for (int at = 0; at < SIZE; at += 32)
+        memcpy((char *)to + START + at, (const char *)from + START + at, 32);
+}
+
+/* Removes the lowest cell of a set, and returns it. There must be one. A loop of these has one
+ * end to mispredict, where EACH_CELL has one for each word. */
+ALWAYS_INLINE Cell set_pop(Cells *set)
+{
+    Cell cell = cells_first(*set);
+    cells_flip(set, cell);
+    return cell;
+}
+
+/* The set moved by `step` places, 1..63, to lower cells or to higher ones. */
+static inline Cells cells_shift_down(Cells set, int step)
+{
+    EACH_WORD (i)
+        set.word[i] = set.word[i] >> step | (i < WORDS - 1 ? set.word[i + 1] << (64 - step) : 0);
+    return set;
+}
+
+static inline Cells cells_shift_up(Cells set, int step)
+{
+    Cells moved;
+    EACH_WORD (i)
+        moved.word[i] = set.word[i] << step | (i > 0 ? set.word[i - 1] >> (64 - step) : 0);
+    return moved;
+}
+
 typedef struct {
     Cells cells;
     int first_word, last_word;
@@ -50,29 +97,6 @@ ALWAYS_INLINE int window_count_in(const WindowCells *window, const Cells *set, c
     EACH_WINDOW_WORD (i, window)
         count += bits_count(window->cells.word[i] & set->word[i] & other->word[i]);
     return count;
-}
-
-/* The window's cells that are in `set` and not in `other`. */
-ALWAYS_INLINE int window_count_outside(const WindowCells *window, const Cells *set,
-                                       const Cells *other)
-{
-    int count = 0;
-    EACH_WINDOW_WORD (i, window)
-        count += bits_count(window->cells.word[i] & set->word[i] & ~other->word[i]);
-    return count;
-}
-
-ALWAYS_INLINE int window_count(const WindowCells *window, const Cells *set)
-{
-    return window_count_in(window, set, set);
-}
-
-ALWAYS_INLINE bool window_meets(const WindowCells *window, const Cells *set)
-{
-    uint64_t shared = 0;
-    EACH_WINDOW_WORD (i, window)
-        shared |= window->cells.word[i] & set->word[i];
-    return shared != 0;
 }
 
 ALWAYS_INLINE void window_add_to(const WindowCells *window, Cells *set)

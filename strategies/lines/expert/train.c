@@ -133,6 +133,7 @@ bool expert_train(Training *training, Error *error)
     bool done = model_load(model, &training->rules, training->start ? training->start : GENERAL,
                            &hash, error) &&
                 has_moves(trainer, error);
+    model->ignores_surroundings = false;
     if (done && model->heuristic_share == 1) {
         Rng rng = rng_stream(training->seed, GAMES + 1, ROLE_TRAINING);
         gradient_init_net(&model->net, &rng);
