@@ -57,3 +57,16 @@ static inline int bits_select(uint64_t word, int rank)
     rank -= (int)(counts << 8 >> start & 0xff);
     return start + (uint8_t)(bits_places[word >> start & 0xff] >> 8 * rank);
 }
+
+/* The bits of `word` that `mask` has, side by side from the lowest place on. */
+static inline uint64_t bits_extract(uint64_t word, uint64_t mask)
+{
+#ifdef __BMI2__
+    if (!bits_bmi2_is_slow)
+        return _pext_u64(word, mask);
+#endif
+    uint64_t packed = 0;
+    for (word &= mask; word; word &= word - 1)
+        packed |= UINT64_C(1) << bits_count(mask & ((word & -word) - 1));
+    return packed;
+}

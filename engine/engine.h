@@ -186,6 +186,13 @@ typedef struct {
     /* The same moves by empty region, in the order of the regions' first cells. Returns the number
      * of regions. Both arrays have room for MAX_CELLS. NULL in a game whose moves name one cell. */
     int (*regions)(const Position *position, Region *regions, Cell *cells);
+    /* For a game that is not over. Writes width * height values, row by row from the top: 1 where a
+     * legal move starts, else 0. */
+    void (*sources)(const Position *position, uint8_t *mask);
+    /* With cells numbered so, writes a bit for each from * cells + to, starting at the highest of
+     * the first byte: 1 for a legal move. `scratch` has room for MAX_CELLS more bits than that, and
+     * is zero before and after. NULL where `regions` is. */
+    void (*move_bits)(const Position *position, uint64_t *scratch, uint8_t *bytes);
     /* The move of the `random` baseline. */
     Move (*random_move)(const Position *position, Rng *rng);
     /* The cells that a move from `from` concerns: where it can go, or its group. Returns their

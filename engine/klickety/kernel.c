@@ -266,6 +266,25 @@ static void board(const Position *position, int8_t *cells)
     memcpy(cells, rows, (size_t)grid->width * (size_t)grid->height);
 }
 
+static void sources(const Position *position, uint8_t *mask)
+{
+    const Grid *grid = position->grid;
+    Cells heads = links_heads(&position->links, grid->least), group;
+    Cells grouped = grid->least <= 2 ? heads : NO_CELLS;
+    if (grid->least <= 2)
+        links_flood(&position->links, &grouped);
+    else
+        while (links_next_group(&position->links, grid->least, &heads, &group))
+            grouped = cells_or(grouped, group);
+    /* As tiles, the cells of groups hold symbol 1 and all others symbol 0. */
+    Tiles marks = {{NO_CELLS, grouped}};
+    EACH_PART (i)
+        marks.plane[0].part[i] = ~grouped.part[i];
+    int8_t rows[BITS + SIDE];
+    tiles_store(&marks, FEW_PLANES, rows, grid->width, grid->height);
+    memcpy(mask, rows, (size_t)grid->width * (size_t)grid->height);
+}
+
 static int preview(const Position *position, Spawn *spawns)
 {
     (void)position;
@@ -300,6 +319,7 @@ const Engine IN_KERNEL(engine) = {
     .forfeit = forfeit,
     .refusal = refusal,
     .moves = list_moves,
+    .sources = sources,
     .random_move = random_move,
     .reach = reach,
     .board = board,

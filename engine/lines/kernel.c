@@ -1,5 +1,6 @@
 /* The Engine table of one Lines kernel. */
 #include "engine/lines/features.h"
+#include "engine/lines/masks.h"
 #include "engine/lines/rounds.h"
 
 NEVER_INLINE void next_turn(Position *position, int count, Rng *dealer, Observer *observer)
@@ -149,9 +150,14 @@ Move IN_KERNEL(choose_at_random)(const Position *position, StrategyContext *cont
 static void board(const Position *position, int8_t *cells)
 {
     const Grid *grid = position->grid;
+    enum { STEP = 16 };
     size_t width = (size_t)grid->rules.value[RULE_WIDTH];
-    for (int row = 0; row < grid->rules.value[RULE_HEIGHT]; row++, cells += width)
-        memcpy(cells, &position->padded[MARGIN + row * grid->stride], width);
+    const int8_t *row = &position->padded[MARGIN], *end = cells + grid->cells;
+    /* A copy of a fixed size is no call. The next row overwrites what it copies too much. */
+    for (; width <= STEP && end - cells >= STEP; row += width + 1, cells += width)
+        memcpy(cells, row, STEP);
+    for (; cells < end; row += width + 1, cells += width)
+        memcpy(cells, row, width);
 }
 
 static int preview(const Position *position, Spawn *spawns)
@@ -223,6 +229,8 @@ const Engine IN_KERNEL(engine) = {
     .refusal = refusal,
     .moves = list_moves,
     .regions = list_regions,
+    .sources = masks_sources,
+    .move_bits = masks_move_bits,
     .random_move = random_move,
     .reach = reach,
     .board = board,
