@@ -87,7 +87,8 @@ static Estimate restricted_mean(const Result *result, Measure measure, double ta
     bool grows = measure == MEASURE_SCORE ? !rules->game->starts_full : measure != MEASURE_LEFT;
     if (grows && measure != MEASURE_STAGES)
         unseen.skewness = estimate_skewness_of_turns(result->tally);
-    double least = measure == MEASURE_TURNS ? (double)plan_turns_floor(result->plan, rules)
+    double least = measure == MEASURE_TURNS    ? (double)plan_turns_floor(result->plan, rules)
+                   : measure == MEASURE_STAGES ? 1
                    : rules_measure(rules, measure).may_be_negative ? -INFINITY
                                                                    : 0;
     return estimate_at_least(least, estimate_mean_with(result->tally, measure, &unseen, tail));

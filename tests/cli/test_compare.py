@@ -18,7 +18,7 @@ def column(games, strategy, name):
 
 class Figures(CliTest):
     def test_each_pair_matches_its_games(self):
-        pairs = self.rows("compare --rules samegame --metric score --games 2000 --per-game g.csv")
+        pairs = self.rows("compare --rules samegame --clear-bonus 0 --games 2000 --per-game g.csv")
         games = self.read_rows("g.csv")
         self.assertEqual([(pair["strategy_a"], pair["strategy_b"]) for pair in pairs],
                          [("random", "greedy"), ("random", "tabu"), ("greedy", "tabu")])
@@ -44,15 +44,16 @@ class Figures(CliTest):
         self.assertGreater(float(pair["outlast"]), 0.5)
         self.assertRegex(done.stdout, r"(?s)time/move\n +1 +random .* random leaves fewer")
 
-    def test_klickety_is_told_that_turns_are_not_its_aim(self):
-        self.assertIn("--metric score", self.tilesim("compare --game klickety --games 9").stderr)
+    def test_klickety_is_judged_by_its_score(self):
+        [pair] = self.rows("compare --rules samegame --strategy random,tabu --games 200")
+        self.assertEqual((pair["metric"], pair["verdict"]), ("score", "b"))
         done = self.tilesim("compare --rules samegame --metric turns --games 50 -o out.csv")
         self.assertIn("--metric score", done.stderr)
         self.assertIn("random lasts longer, which is not the aim", done.stdout)
 
     def test_the_death_rate_is_given_but_decides_nothing(self):
-        done = self.tilesim("compare --strategy random --size 5 --by symbols --symbols 4,5 "
-                            "--max-turns 45 -o out.csv")
+        done = self.tilesim("compare --strategy random --size 3 --line 2 --spawn 1 --by symbols "
+                            "--symbols 5,6 --max-turns 120 -o out.csv")
         [pair], sides = self.read_rows("out.csv"), self.read_rows("out.summary.csv")
         a, b = (float(side["turns_per_death"]) for side in sides)
         self.assertEqual((pair["statistic"], pair["verdict"]), ("capped", "undecided"))
@@ -83,7 +84,7 @@ class Figures(CliTest):
         self.tilesim(flags, "--max-turns", 150, "--lifetime-budget", "200k")
         pairs, sides = self.read_rows("out.csv"), self.read_rows("out.summary.csv")
         self.assertEqual([side["lifetime_by"] for side in sides],
-                         ["games", "splitting", "proof", "games"])
+                         ["games", "games", "proof", "games"])
         self.assertEqual([(pair["statistic"], pair["verdict"]) for pair in pairs],
                          [("lifetime", "b"), ("lifetime", "b"), ("mean", "a"), ("lifetime", "b"),
                           ("lifetime", "a"), ("lifetime", "a")])
@@ -109,13 +110,13 @@ class Figures(CliTest):
             ("--size 7 --strategy greedy --games 9", True),
             ("--size 7 --strategy greedy --games 10", False),
             ("--size 9 --strategy random --games 30", True),
-            ("--rules samegame --strategy tabu --games 99", True),
-            ("--rules samegame --strategy tabu --games 100", False),
+            ("--rules samegame --strategy tabu --games 9", True),
+            ("--rules samegame --strategy tabu --games 10", False),
         ):
             self.assertEqual("may miss" in self.tilesim(f"sweep {flags}").stderr, warned, flags)
 
     def test_one_game_gives_no_interval(self):
-        self.assertRegex(self.tilesim("compare --board 2x1:1,1 --games 1").stderr,
+        self.assertRegex(self.tilesim("compare --board 2x1:1,1 --games 1 --scoring 1").stderr,
                          r"random +greedy +0\.0 +- +1\.0 +- .* undecided")
 
     def test_margin(self):

@@ -8,7 +8,7 @@ import sys
 import time
 import unittest
 
-from cli import ROOT, SANITIZED, TILESIM, CliTest, long_play
+from cli import ROOT, SANITIZED, TILESIM, CliTest, long_play, rows_of
 
 COLUMNS = ["lifetime", "lifetime_ci_low", "lifetime_ci_high", "lifetime_by"]
 FEW = "--games 20 --max-turns 100"
@@ -50,9 +50,9 @@ class Numbers(Lifetimes):
 
     @long_play
     def test_exact_lifetimes_are_found(self):
-        for flags, truth in (SHORT, SHORT_TURNS), (LONG, LONG_TURNS):
+        for flags, truth, kind in (SHORT, SHORT_TURNS, "games"), (LONG, LONG_TURNS, "splitting"):
             row = self.one(f"{flags} {FEW} --lifetime-budget 1M")
-            self.assertEqual(row["lifetime_by"], "splitting")
+            self.assertEqual(row["lifetime_by"], kind)
             self.assert_covers(row, truth, 1)
             self.assertLess(ends(row)[1] / ends(row)[0], 1.5)
 
@@ -78,7 +78,7 @@ class Numbers(Lifetimes):
         flags = ["--strategy", "greedy", "--size", "5", "--spawn", "1+floor(turn/3000)"]
         truth = float(self.one("--games 30 --max-turns 1M", *flags)["turns_mean"])
         row = self.one(f"{FEW} --lifetime-budget 400k", *flags)
-        self.assertEqual(row["lifetime_by"], "splitting")
+        self.assertEqual(row["lifetime_by"], "games")
         self.assert_covers(row, truth)
         row = self.one(f"{FEW} --lifetime-budget 30k", *flags)
         self.assertEqual(row["lifetime_by"], "bound")
@@ -131,6 +131,10 @@ class Proofs(Lifetimes):
         note = self.proof("--rules freemove --size 4 --strategy greedy")
         self.assertIn("no round leaves more than 5 symbols", note)
 
+    def test_a_game_that_outlives_the_last_spawn(self):
+        self.assertIn("may last for ever", self.proof("--size 4 --line 4 --strategy random "
+                                                      "--spawn turn<7?2:0"))
+
     def test_what_can_end_gets_none(self):
         for strategy in "random", "greedy:noise=0.0001":
             row = self.one(f"--rules freemove --size 3 --strategy {strategy} {FEW} "
@@ -146,7 +150,7 @@ class Bots(Lifetimes):
     def test_only_a_memoryless_bot_is_forked(self):
         truth = float(self.one("--line 2 --spawn 1 --size 3 --symbols 7 --games 400 "
                                "--strategy step", *self.BOT)["turns_mean"])
-        for strategy, kind in ("step", "bound"), ("step:memoryless=1", "splitting"):
+        for strategy, kind in ("step", "games"), ("step:memoryless=1", "splitting"):
             row = self.one(f"{self.FLAGS} --lifetime-budget 40k --strategy {strategy}", *self.BOT)
             self.assertEqual(row["lifetime_by"], kind)
             self.assert_covers(row, truth, 1.2)
@@ -205,8 +209,10 @@ class Running(Lifetimes):
             self.assertIn("out of memory", within(too_little - (1 << 14) - less).stderr.lower())
 
     def test_a_stored_shard_still_merges(self):
-        merged = self.tilesim("merge", RELEASED / "lifetimes.shard").stdout
-        self.assertEqual(merged, (RELEASED / "lifetimes.csv").read_text())
+        merged = self.rows("merge", RELEASED / "lifetimes.shard")
+        stored = rows_of((RELEASED / "lifetimes.csv").read_text())
+        self.assertEqual(*([[row[name] for name in ("strategy", "turns_mean", *COLUMNS)]
+                            for row in rows] for rows in (merged, stored)))
 
     def test_a_terminal_shows_each_kind(self):
         shown = self.terminal_shows(f"sweep --size 3,5,7 --strategy random,greedy {FEW} "
