@@ -301,6 +301,9 @@ static bool split(Estimator *estimator)
         return false;
     bool ok = spend(estimator, splitting, splitting_learn, LEARNING * estimator->pilot);
     bool proven = ok && try_proof(estimator, splitting);
+    if (ok && !proven && moves_left(estimator) > 2 * LEARNING * estimator->pilot &&
+        splitting_add_blunders(splitting))
+        ok = spend(estimator, splitting, splitting_learn, LEARNING * estimator->pilot);
     ok = ok && (proven || measure(estimator, splitting));
     splitting_close(splitting);
     bool forfeited = !ok && !estimator->plan->halts->cause && !memory_ran_out(estimator->error);

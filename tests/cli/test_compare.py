@@ -53,7 +53,7 @@ class Figures(CliTest):
 
     def test_the_death_rate_is_given_but_decides_nothing(self):
         done = self.tilesim("compare --strategy random --size 3 --line 2 --spawn 1 --by symbols "
-                            "--symbols 5,6 --max-turns 120 -o out.csv")
+                            "--symbols 5,6 --max-turns 400 -o out.csv")
         [pair], sides = self.read_rows("out.csv"), self.read_rows("out.summary.csv")
         a, b = (float(side["turns_per_death"]) for side in sides)
         self.assertEqual((pair["statistic"], pair["verdict"]), ("capped", "undecided"))

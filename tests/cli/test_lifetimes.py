@@ -106,6 +106,12 @@ class Numbers(Lifetimes):
                                     f"{FEW} --lifetime-budget 300k")
         self.assertRegex(shown, r"random +greedy +-inf +- +0\.0 +- ")
 
+    @long_play
+    def test_a_climb_that_is_too_steep_still_gives_a_high_bound(self):
+        row = self.one(f"--rules freemove --size 6 --strategy bfs {FEW} --lifetime-budget 3M")
+        self.assertEqual(row["lifetime_by"], "bound")
+        self.assertGreater(ends(row)[0], 1e9)
+
     def test_precision_stops_sooner(self):
         row = self.one(f"{SHORT} {FEW} --lifetime-budget 1G --precision 20%")
         self.assertLess(ends(row)[1], 1.2 * float(row["lifetime"]))

@@ -13,6 +13,9 @@ enum {
     SAMPLE_EVERY = 2, /* turns, while learning */
 };
 
+/* The chance of a random move; see Binning.blunders_from. */
+#define BLUNDER 0.05
+
 /* A weighted copy of a game. */
 typedef struct {
     Position *position;
@@ -41,8 +44,18 @@ typedef struct {
     double reached[AXES][LEVELS + 1]; /* by the excursion under way */
 } Segment;
 
-/* Makes the moves of a turn, up to its spawns. False when the game is over. */
-static bool make_moves(Segment *segment, Position *position)
+static bool blunders(Segment *segment, const Position *position, double *weight)
+{
+    int from = segment->binning->blunders_from;
+    if (!weight || from == 0 || position_outcome(position)->left < from)
+        return false;
+    *weight /= 1 - BLUNDER;
+    return rng_unit(&segment->replicate->dealer) < BLUNDER;
+}
+
+/* Makes the moves of a turn, up to its spawns. False when the game is over. `weight` is that of a
+ * copy, and NULL for the plain game. */
+static bool make_moves(Segment *segment, Position *position, double *weight)
 {
     Player *player = segment->player;
     bool trusted = player->strategy->proven && player->combination.spec->noise == 0;
@@ -50,8 +63,10 @@ static bool make_moves(Segment *segment, Position *position)
     for (bool again = true; again; segment->replicate->moves++) {
         if (position_outcome(position)->end != END_NONE)
             return false;
-        Move move =
-            trusted ? player->strategy->choose(position, &player->context) : player_choose(player);
+        Move move = blunders(segment, position, weight)
+                        ? segment->engine->random_move(position, &segment->replicate->dealer)
+                    : trusted ? player->strategy->choose(position, &player->context)
+                              : player_choose(player);
         segment->failed |= move.from == NO_CELL || strategy_halted(&player->context);
         if (segment->failed)
             return false;
@@ -87,7 +102,8 @@ static double importance_on(const Segment *segment, const Walker *walker, int ax
 static bool play_turn(Segment *segment, Walker *walker)
 {
     segment->engine->spawn(walker->position, &segment->replicate->dealer);
-    if (make_moves(segment, walker->position)) {
+    if (make_moves(segment, walker->position,
+                   walker == &segment->walker ? &walker->weight : NULL)) {
         rank(segment, walker);
         return true;
     }
@@ -191,7 +207,7 @@ static bool start_game(Segment *segment, Position *position)
     if (segment->binning->skips_opening)
         opening_skip(segment->player, position, &segment->binning->opening_end, &replicate->dealer);
     replicate->moves++;
-    while (make_moves(segment, position)) {
+    while (make_moves(segment, position, NULL)) {
         if (position_outcome(position)->turns > segment->binning->run_in)
             return true;
         segment->engine->spawn(position, &replicate->dealer);

@@ -32,6 +32,10 @@ typedef struct {
     Outcome opening_end;
     DangerModel model;
     LevelAxis axis[AXES];
+    /* 0, or the occupied cells from which copies sometimes move at random. Their weight makes up
+     * for that, so the player's own ways to the end count in full, and the others come on top. The
+     * rate is then too high, but can be measured where the player's own is too steep to climb. */
+    int blunders_from;
     bool learning; /* turns are added to Replicate.samples */
 } Binning;
 

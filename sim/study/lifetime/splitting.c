@@ -13,6 +13,8 @@
 enum {
     LEARNING_ROUNDS = 10, /* the last two only calibrate */
     ENOUGH_COPIES = 30,   /* to tell how rare a level is */
+    TOO_STEEP = 300,      /* fewer than one copy in so many gets through a round with no clear */
+    FAR_ROUNDS = 6,       /* from a full grid */
     WELL_SAMPLED = 20,    /* effective excursions; see effective_count */
 };
 
@@ -147,14 +149,20 @@ static void find_rarity(const Arrivals *at, double enough, double *rarity)
         rarity[level] = rarity[top] + step + fmin(slope * (level - top), BEYOND);
 }
 
+/* The levels of occupancy that a round of spawns climbs. */
+static int round_levels(const Binning *binning)
+{
+    const Rules *rules = &binning->combination->rules;
+    double spawns = rules_cells(rules) / (1.0 + rules->game->turns_floor(rules));
+    return (int)fmax(1, round(spawns * binning->axis[AXIS_OCCUPIED].levels_per_unit));
+}
+
 /* Aims to bring as many copies to each level as start an excursion. On the axis of occupancy a
  * level gets half the rarity of a round's step too, so that most tries go where few succeed. The
  * fine levels of danger are smoothed. */
 static void calibrate(Splitting *splitting)
 {
-    const Rules *rules = &splitting->binning.combination->rules;
-    double spawns = rules_cells(rules) / (1.0 + rules->game->turns_floor(rules));
-    int step = (int)fmax(1, round(spawns * splitting->binning.axis[AXIS_OCCUPIED].levels_per_unit));
+    int step = round_levels(&splitting->binning);
     const int window[AXES][2] = {[AXIS_OCCUPIED] = {0, step}, [AXIS_DANGER] = {-2, 2}};
     static const double enough[AXES] = {[AXIS_OCCUPIED] = 5, [AXIS_DANGER] = ENOUGH_COPIES};
     for (int axis = 0; axis < AXES; axis++) {
@@ -196,10 +204,10 @@ static bool find_thresholds(Splitting *splitting, double moves, Error *error)
 bool splitting_learn(Splitting *splitting, double moves, Error *error)
 {
     Binning *binning = &splitting->binning;
-    if (!find_thresholds(splitting, moves / 50, error))
+    double end = splitting_moves(splitting) + 2 * moves;
+    if (!binning->blunders_from && !find_thresholds(splitting, moves / 50, error))
         return false;
-    for (int round = 0; round < LEARNING_ROUNDS && splitting_moves(splitting) < 2 * moves;
-         round++) {
+    for (int round = 0; round < LEARNING_ROUNDS && splitting_moves(splitting) < end; round++) {
         if (round < LEARNING_ROUNDS - 1)
             clear_fluxes(splitting);
         binning->learning = round < LEARNING_ROUNDS - 2;
@@ -211,6 +219,22 @@ bool splitting_learn(Splitting *splitting, double moves, Error *error)
         danger_fit(&binning->model, &splitting->samples);
     }
     clear_fluxes(splitting);
+    return true;
+}
+
+bool splitting_add_blunders(Splitting *splitting)
+{
+    Binning *binning = &splitting->binning;
+    const LevelAxis *axis = &binning->axis[AXIS_OCCUPIED];
+    const Arrivals *at = splitting->pooled.at[AXIS_OCCUPIED];
+    int step = round_levels(binning), level = 0;
+    while (level + step < LEVELS && at[level + step].weight * TOO_STEEP > at[level].weight)
+        level++;
+    double occupied = axis->threshold + level / axis->levels_per_unit;
+    double to_go = (binning->model.cells - occupied) * axis->levels_per_unit / step;
+    if (at[level].copies < TOO_STEEP || to_go < FAR_ROUNDS)
+        return false;
+    binning->blunders_from = (int)occupied + 1;
     return true;
 }
 
@@ -254,8 +278,11 @@ static Estimate rate_at(const Splitting *splitting, int level)
 Estimate splitting_rate(const Splitting *splitting)
 {
     const Arrivals *at = splitting->pooled.at[AXIS_OCCUPIED];
-    if (effective_count(&at[LEVEL_END]) >= WELL_SAMPLED)
-        return rate_at(splitting, LEVEL_END);
+    if (effective_count(&at[LEVEL_END]) >= WELL_SAMPLED) {
+        Estimate rate = rate_at(splitting, LEVEL_END);
+        rate.low = splitting->binning.blunders_from ? NAN : rate.low;
+        return rate;
+    }
     int sure = -1;
     while (effective_count(&at[sure + 1]) >= WELL_SAMPLED)
         sure++;

@@ -26,6 +26,10 @@ void splitting_close(Splitting *splitting);
 bool splitting_learn(Splitting *splitting, double moves, Error *error);
 bool splitting_measure(Splitting *splitting, double moves, Error *error);
 
+/* After learning: if the climb is stuck far from the end, lets copies blunder from there on, so
+ * that the rate will have only an upper end. Returns whether it did; then learn again. */
+bool splitting_add_blunders(Splitting *splitting);
+
 double splitting_moves(const Splitting *splitting);
 
 /* Whether the plain games keep coming back to their usual occupancy. If not, they drift or wander
