@@ -1,197 +1,226 @@
-/* The built-in strategies' moves for the games of a batch.
+/* The built-in strategies in the games of a batch: their advice, and rollouts.
  *
  * A strategy's move depends on its random stream and on what it has seen of the game. While a game
  * has taken all its advice, the strategy is kept just where `sweep` would have it, if need be by
  * playing the history again. Once the game has left that line, the stream is a hash of the game
- * and the length of its history, and a strategy whose advice was not taken begins anew, with a
- * whole budget. */
-#include <stdlib.h>
+ * and its number of moves, and a strategy whose advice was not taken begins anew, with a whole
+ * budget. */
 #include <string.h>
 
 #include "engine/memory.h"
 #include "sim/api/batch.h"
 
-/* The last advice for one game. */
-typedef struct {
-    uint64_t deals; /* the game's when it was given; 0 for none */
-    size_t length;  /* of its history then */
-    int32_t action;
-    bool left_line;
-    Rng rng;
-} BatchAdvice;
-
-struct BatchAdviser {
-    BatchAdviser *next;
-    char *text;
-    StrategyList named;
-    Combination combination;
-    BatchAdvice *advice; /* by BatchGame.number */
-    /* A strategy with `begin` remembers its game, and needs a player for each. Any other needs
-     * one for each thread. They are opened when first needed. */
-    bool remembers;
-    Player **players;
+typedef struct StrategyRequest StrategyRequest;
+struct StrategyRequest {
+    bool (*serve)(const StrategyRequest *request, int game, Adviser *adviser, Error *error);
+    TilesimBatch *batch;
+    const char *strategy;
+    AdviceTable *table;
+    int64_t *actions;
+    int64_t moves; /* of a rollout */
+    double *rewards;
+    int first, end; /* one thread's part */
 };
 
-typedef struct {
-    TilesimBatch *batch;
-    const char *text;
-    BatchAdviser *adviser;
-    int64_t *actions;
-    int first, end, worker; /* one thread's part */
-} AdviceRequest;
-
-static void free_adviser(const TilesimBatch *batch, BatchAdviser *adviser)
+static bool serve_part(void *context, Error *error)
 {
-    for (int i = 0; adviser->players && i < batch->capacity; i++)
-        player_close(adviser->players[i]);
-    free((void *)adviser->players);
-    free(adviser->advice);
-    free(adviser->text);
-    strategy_list_free(&adviser->named);
-    free(adviser);
+    const StrategyRequest *request = context;
+    Adviser *adviser = batch_borrow_adviser(request->batch, request->strategy, error);
+    bool ok = adviser != NULL;
+    for (int i = request->first; ok && i < request->end; i++)
+        ok = request->serve(request, i, adviser, error);
+    batch_return_adviser(request->batch, adviser);
+    return ok;
 }
 
-void batch_free_advisers(TilesimBatch *batch)
+static bool serve_games(const TilesimBatch *batch, int first, int end, const void *context,
+                        Error *error)
 {
-    for (BatchAdviser *adviser; (adviser = batch->advisers);) {
-        batch->advisers = adviser->next;
-        free_adviser(batch, adviser);
-    }
+    (void)batch;
+    StrategyRequest part = *(const StrategyRequest *)context;
+    part.first = first;
+    part.end = end;
+    return call_guarded(serve_part, &part, error);
 }
 
-static bool make_adviser(void *context, Error *error)
+static int serve_all(const StrategyRequest *request, TilesimError *error)
 {
-    AdviceRequest *request = context;
-    const TilesimBatch *batch = request->batch;
-    const Game *game = batch->combination.rules.game;
-    BatchAdviser *adviser = request->adviser = memory_new(1, sizeof *adviser);
-    adviser->text = memory_printf("%s", request->text);
-    if (!strategy_list_parse(&adviser->named, request->text, game, registry_strategies(game),
-                             error))
-        return false;
-    if (adviser->named.count != 1)
-        return FAIL(error, "advice comes from one strategy, and '%.80s' names %zu", request->text,
-                    adviser->named.count);
-    adviser->combination = batch->combination;
-    adviser->combination.spec = adviser->named.item;
-    adviser->remembers = adviser->named.item->strategy->begin != NULL;
-    adviser->advice = memory_try((size_t)batch->capacity, sizeof *adviser->advice, error);
-    adviser->players = memory_try((size_t)batch->capacity, sizeof(Player *), error);
-    uint64_t hash;
-    return adviser->advice && adviser->players &&
-           combination_check(&adviser->combination, &hash, error);
+    Error why;
+    atomic_store(&request->batch->own_halt, 0);
+    bool ok = batch_each(request->batch, serve_games, request, &why);
+    return !ok && atomic_load(request->batch->halt) ? call_stopped(error)
+                                                    : call_result(ok, &why, error);
 }
 
-static int find_adviser(AdviceRequest *request, TilesimError *error)
+static bool check_move(const Player *player, Move move, Error *error)
 {
-    TilesimBatch *batch = request->batch;
-    for (request->adviser = batch->advisers; request->adviser;
-         request->adviser = request->adviser->next)
-        if (strcmp(request->adviser->text, request->text) == 0)
-            return TILESIM_OK;
-    int code = call_in_c_locale(make_adviser, request, error);
-    if (code == TILESIM_OK) {
-        request->adviser->next = batch->advisers;
-        batch->advisers = request->adviser;
-    } else if (request->adviser) {
-        free_adviser(batch, request->adviser);
-    }
-    return code;
+    if (strategy_halted(&player->context))
+        return FAIL(error, "stopped");
+    return move.from != NO_CELL ||
+           FAIL(error, "%s: %s", player->combination.spec->label, player->context.fault.text);
+}
+
+/* Before the first move it is the stream of `sweep`. */
+static Rng stream_of(const BatchGame *game, const Player *player)
+{
+    uint64_t role = ROLE_PLAYER + (uint64_t)player->combination.spec->stream;
+    uint64_t moves = position_outcome(game->position)->moves;
+    Rng first = rng_stream(game->stream, game->index, role);
+    return moves ? rng_stream(first.state, moves, role) : first;
 }
 
 /* Plays the game from its deal for as long as its history is the strategy's own choice. Returns
  * whether that is all of it. */
-static bool catch_up(const TilesimBatch *batch, const BatchGame *game, Player *player)
+static bool catch_up(const TilesimBatch *batch, const BatchGame *game, Adviser *adviser)
 {
+    if (game->placed || game->stream != game->seed)
+        return false;
+    Player *player = adviser->player;
     Deal deal;
-    plan_deal(batch->plan, &batch->combination, game->index, &deal);
-    player_begin(player, game->seed, game->index, deal.cells, NULL);
+    plan_deal(batch->plan, &batch->family->combination, game->index, &deal);
+    adviser_deal(adviser, game->seed, game->index, deal.cells);
     for (size_t i = 0; i < game->length; i++) {
         Move move = strategy_halted(&player->context) ? NO_MOVE : player_choose(player);
-        if (move.from == NO_CELL || encoding_action(&batch->encoding, move) != game->history[i])
+        if (move.from == NO_CELL || encoding_action(batch->encoding, move) != game->history[i])
             return false;
         player->engine->play(player->position, move, &player->dealer, NULL);
     }
     return true;
 }
 
-static bool advise(const TilesimBatch *batch, const BatchGame *game, Player *player,
+static bool advise(const TilesimBatch *batch, const BatchGame *game, Adviser *adviser,
                    BatchAdvice *advice, Error *error)
 {
-    bool known = advice->deals == game->deals;
-    bool refused = known && game->history[advice->length] != advice->action;
-    bool just_taken = known && !refused && advice->length + 1 == game->length;
+    Player *player = adviser->player;
+    uint64_t moves = position_outcome(game->position)->moves;
+    bool known = advice->changes == game->changes;
+    bool one_move_on = known && advice->moves + 1 == moves;
+    bool just_taken = one_move_on && game->last_action == advice->action;
     if (just_taken)
         player->context.rng = advice->rng;
     else
         advice->left_line =
-            refused || (known && advice->left_line) || !catch_up(batch, game, player);
-    if (advice->left_line) {
-        uint64_t role = ROLE_PLAYER + (uint64_t)player->combination.spec->stream;
-        player->context.rng =
-            rng_stream(rng_stream(game->seed, game->index, role).state, game->length, role);
-        if (!just_taken && player->strategy->begin)
-            player->strategy->begin(game->position, &player->context);
-    }
-
-    Position *own = player->position;
-    player->position = game->position;
-    Move move = strategy_halted(&player->context) ? NO_MOVE : player_choose(player);
-    player->position = own;
-    advice->deals = 0;
-    if (strategy_halted(&player->context))
-        return FAIL(error, "stopped");
-    if (move.from == NO_CELL)
-        return FAIL(error, "%s: %s", player->combination.spec->label, player->context.fault.text);
-    *advice = (BatchAdvice){game->deals, game->length, encoding_action(&batch->encoding, move),
-                            advice->left_line, player->context.rng};
+            one_move_on || (known && advice->left_line) || !catch_up(batch, game, adviser);
+    if (advice->left_line)
+        player->context.rng = stream_of(game, player);
+    if (advice->left_line && !just_taken)
+        adviser_leave(adviser);
+    Move move = strategy_halted(&player->context) ? NO_MOVE : adviser_ask(adviser, game->position);
+    advice->changes = 0;
+    if (!check_move(player, move, error))
+        return false;
+    *advice = (BatchAdvice){game->changes,
+                            moves,
+                            encoding_action(batch->encoding, move),
+                            advice->left_line,
+                            player->context.rng,
+                            advice->adviser};
     return true;
 }
 
-static bool advise_part(void *context, Error *error)
+static bool advise_game(const StrategyRequest *request, int number, Adviser *adviser, Error *error)
 {
-    const AdviceRequest *request = context;
     const TilesimBatch *batch = request->batch;
-    BatchAdviser *adviser = request->adviser;
-    for (int i = request->first; i < request->end; i++) {
-        const BatchGame *game = &batch->games[i];
-        BatchAdvice *advice = &adviser->advice[game->number];
-        Player **player = &adviser->players[adviser->remembers ? game->number : request->worker];
-        request->actions[i] = 0;
-        if (batch_is_over(game))
-            continue;
-        if (!*player &&
-            !(*player = player_open(&adviser->combination, request->worker, batch->halt, error)))
-            return false;
-        if ((advice->deals != game->deals || advice->length != game->length) &&
-            !advise(batch, game, *player, advice, error))
-            return false;
-        request->actions[i] = advice->action;
+    const BatchGame *game = &batch->games[number];
+    BatchAdvice *advice = &request->table->advice[game->number];
+    request->actions[number] = 0;
+    if (batch_is_over(game))
+        return true;
+    if (adviser->player->strategy->begin) { /* it remembers its game, so each needs its own */
+        if (!advice->adviser)
+            advice->adviser = batch_borrow_adviser(batch, request->strategy, error);
+        adviser = advice->adviser;
     }
+    bool given = advice->changes == game->changes &&
+                 advice->moves == position_outcome(game->position)->moves;
+    if (!adviser || (!given && !advise(batch, game, adviser, advice, error)))
+        return false;
+    request->actions[number] = advice->action;
     return true;
 }
 
-static bool advise_games(const TilesimBatch *batch, int first, int end, int worker, void *context,
-                         Error *error)
+static bool add_table(void *context, Error *error)
 {
-    (void)batch;
-    AdviceRequest part = *(const AdviceRequest *)context;
-    part.first = first;
-    part.end = end;
-    part.worker = worker;
-    return memory_guard(advise_part, &part, error);
+    StrategyRequest *request = context;
+    TilesimBatch *batch = request->batch;
+    Adviser *adviser = batch_borrow_adviser(batch, request->strategy, error);
+    size_t size = sizeof(AdviceTable) + (size_t)batch->capacity * sizeof(BatchAdvice);
+    AdviceTable *table = adviser ? memory_try(1, size, error) : NULL;
+    batch_return_adviser(batch, adviser);
+    if (!table)
+        return false;
+    table->strategy = memory_printf("%s", request->strategy);
+    table->next = batch->advice;
+    request->table = batch->advice = table;
+    return true;
 }
 
 int tilesim_batch_advise(TilesimBatch *batch, const char *strategy, int64_t *actions,
                          TilesimError *error)
 {
-    AdviceRequest request = {batch, strategy ? strategy : "", .actions = actions};
-    atomic_store(&batch->own_halt, 0);
-    int code = find_adviser(&request, error);
+    StrategyRequest request = {advise_game, batch, strategy ? strategy : "", batch->advice,
+                               .actions = actions};
+    while (request.table && strcmp(request.table->strategy, request.strategy) != 0)
+        request.table = request.table->next;
     Error why;
-    if (code != TILESIM_OK || batch_each(batch, advise_games, &request, &why))
-        return code;
-    return call_fail(error, atomic_load(batch->halt) ? TILESIM_STOPPED : TILESIM_BAD_INPUT, &why);
+    if (!request.table && !call_guarded(add_table, &request, &why))
+        return call_result(false, &why, error);
+    return serve_all(&request, error);
+}
+
+/* With `moves` below 0, to the end. */
+static bool play_on(Player *player, Rng *dealer, int64_t moves, Error *error)
+{
+    const Strategy *strategy = player->strategy;
+    Position *position = player->position;
+    bool unchecked = strategy->proven && player->combination.spec->noise == 0;
+    if (unchecked && moves < 0)
+        player->engine->play_out(position, dealer, strategy->choose, &player->context);
+    for (; moves != 0 && position_outcome(position)->end == END_NONE; moves--) {
+        if (strategy_halted(&player->context))
+            return FAIL(error, "stopped");
+        Move move =
+            unchecked ? strategy->choose(position, &player->context) : player_choose(player);
+        if (!check_move(player, move, error))
+            return false;
+        player->engine->play(position, move, dealer, NULL);
+    }
+    return true;
+}
+
+static bool roll_out(const StrategyRequest *request, int number, Adviser *adviser, Error *error)
+{
+    BatchGame *game = &request->batch->games[number];
+    Player *player = adviser->player;
+    int64_t before = game->rewarded;
+    if (!game->reported && request->moves != 0) {
+        Rng dealer = game->dealer;
+        adviser_leave(adviser);
+        player->context.rng = stream_of(game, player);
+        adviser_join(adviser, game->position);
+        if (!play_on(player, &dealer, request->moves, error))
+            return false;
+        memcpy(game->position, player->position, player->engine->position_size);
+        game->dealer = dealer;
+        game->placed = true;
+        game->length = 0;
+        game->changes++;
+        game->reported = position_outcome(game->position)->end;
+        game->rewarded = batch_earned(request->batch, position_outcome(game->position));
+    }
+    if (request->rewards)
+        request->rewards[number] = (double)(game->rewarded - before);
+    return true;
+}
+
+int tilesim_batch_rollout(TilesimBatch *batch, const char *strategy, int64_t moves, double *rewards,
+                          TilesimError *error)
+{
+    StrategyRequest request = {roll_out, batch, strategy ? strategy : "", .moves = moves,
+                               .rewards = rewards};
+    Error why;
+    return batch_begin_search(batch, &why) ? serve_all(&request, error)
+                                           : call_result(false, &why, error);
 }
 
 void tilesim_batch_stop(TilesimBatch *batch)

@@ -1,4 +1,4 @@
-/* What every public function does around its work: errors, notes, threads and the locale. */
+/* What every public function does around its work: errors, notes and the locale. */
 #pragma once
 
 #include "engine/memory_guard.h"
@@ -6,19 +6,15 @@
 #include "sim/base/monitor.h"
 #include "sim/base/text.h"
 
-/* Copies the message, if the caller wants it, and returns the error's code. `why` may be NULL for
- * TILESIM_STOPPED. */
-int call_fail(TilesimError *error, int code, const Error *why);
+/* TILESIM_OK, or the code of `why`, whose message it copies if the caller wants it. */
+int call_result(bool ok, const Error *why, TilesimError *error);
 
-/* Calls `work` under a memory guard, and returns TILESIM_OK or the code of its error. */
-int call_guarded(bool (*work)(void *context, Error *why), void *context, TilesimError *error);
+/* Returns TILESIM_STOPPED. */
+int call_stopped(TilesimError *error);
 
-/* The same for work that reads or writes numbers as text, which the caller's locale must not
- * change. */
-int call_in_c_locale(bool (*work)(void *context, Error *why), void *context, TilesimError *error);
-
-/* Call it before a parallel region, so that the child of a later fork can have its own. */
-void call_expect_threads(void);
+/* Calls `work` under a memory guard, and in the C locale, since the caller's must not change how
+ * numbers are read and written. */
+bool call_guarded(bool (*work)(void *context, Error *why), void *context, Error *why);
 
 /* A monitor that keeps the notes, a line each. Free the text. */
 typedef struct {

@@ -6,8 +6,10 @@
 #include "sim/api/call.h"
 #include "sim/api/options.h"
 #include "sim/api/policy.h"
+#include "sim/api/threads.h"
 #include "sim/base/flag_value.h"
 #include "sim/results/pairs.h"
+#include "sim/results/per_game.h"
 #include "sim/results/sink.h"
 #include "sim/results/suite_csv.h"
 #include "sim/study/compare.h"
@@ -22,6 +24,9 @@ struct TilesimEvaluation {
     NoteKeeper notes;
     Sink sink; /* with no file, for the notes that it gives */
     Text summary, pairs, points;
+    bool keeps_games;
+    char *games;
+    size_t games_size;
 };
 
 typedef struct {
@@ -59,8 +64,8 @@ static bool read_players(TilesimEvaluation *evaluation, const Option *options, E
 
 static bool read_suite(TilesimEvaluation *evaluation, const Option *options, Error *error)
 {
-    static const char *const names[] = {"suite", "against", "name", "batch",
-                                        "seed",  "threads", NULL};
+    static const char *const names[] = {"suite",   "against", "name", "batch", "seed",
+                                        "threads", "reward",  "pad",  NULL};
     Plan *plan = &evaluation->plan;
     const Suite *suite = suite_find(option_value(options, "suite"), error);
     for (const Option *option = options; suite && option->name; option++)
@@ -81,9 +86,9 @@ static bool read_suite(TilesimEvaluation *evaluation, const Option *options, Err
 
 static bool open_evaluation(void *context, Error *error)
 {
-    static const char *const own[] = {"against",         "name",          "batch",  "games",
-                                      "metric",          "precision",     "margin", "lifetimes",
-                                      "lifetime-budget", "until-decided", NULL};
+    static const char *const own[] = {"against",         "name",          "batch",    "games",
+                                      "metric",          "precision",     "margin",   "lifetimes",
+                                      "lifetime-budget", "until-decided", "per-game", NULL};
     EvaluationRequest *request = context;
     const Option *options = request->options = options_copy(request->given);
     TilesimEvaluation *evaluation = request->evaluation = memory_new(1, sizeof *evaluation);
@@ -92,16 +97,21 @@ static bool open_evaluation(void *context, Error *error)
     *plan = plan_new(registry_games[0]);
     plan->monitor = &evaluation->notes.monitor;
     plan->halts = &evaluation->halts;
-    if (option_value(options, "suite"))
-        return read_suite(evaluation, options, error);
-    return options_read(plan, options, own, error) && read_players(evaluation, options, error) &&
-           options_expand(plan, error) && read_design(evaluation, options, error);
+    evaluation->keeps_games = option_value(options, "per-game") != NULL;
+    bool ok = option_value(options, "suite") ? read_suite(evaluation, options, error)
+                                             : options_read(plan, options, own, error) &&
+                                                   read_players(evaluation, options, error) &&
+                                                   options_expand(plan, options, error) &&
+                                                   read_design(evaluation, options, error);
+    return ok && options_read_reward(options, &evaluation->policy.rewards_turns, error) &&
+           options_read_pad(options, plan, &evaluation->policy.padded, error);
 }
 
 TilesimEvaluation *tilesim_evaluation_open(const TilesimOption *options, TilesimError *error)
 {
     EvaluationRequest request = {NULL, options, NULL};
-    int code = call_in_c_locale(open_evaluation, &request, error);
+    Error why;
+    int code = call_result(call_guarded(open_evaluation, &request, &why), &why, error);
     free(request.options);
     if (code == TILESIM_OK)
         return request.evaluation;
@@ -120,6 +130,7 @@ void tilesim_evaluation_close(TilesimEvaluation *evaluation)
     text_free(&evaluation->summary);
     text_free(&evaluation->pairs);
     text_free(&evaluation->points);
+    free(evaluation->games);
     free(evaluation);
 }
 
@@ -170,8 +181,7 @@ static bool write_results(void *context, Error *error)
 /* It may be called on any of the run's threads. */
 static bool keep(NewResults news, Error *error)
 {
-    return call_in_c_locale(write_results, &news, NULL) == TILESIM_OK ||
-           FAIL(error, "out of memory");
+    return call_guarded(write_results, &news, error);
 }
 
 static bool on_result(Sweep *sweep, const Result *result, Error *error)
@@ -179,17 +189,17 @@ static bool on_result(Sweep *sweep, const Result *result, Error *error)
     return keep((NewResults){sweep->context, result, NULL}, error);
 }
 
-static bool play(void *context, Error *error)
+static bool play_study(TilesimEvaluation *evaluation, GameLog log, Error *error)
 {
-    TilesimEvaluation *evaluation = context;
     bool ok;
     if (evaluation->design.group_count) {
         Comparison comparison;
-        ok = comparison_play(&comparison, &evaluation->design, 0, (GameLog){0}, error) &&
+        ok = comparison_play(&comparison, &evaluation->design, 0, log, error) &&
              keep((NewResults){evaluation, NULL, &comparison}, error);
         comparison_free(&comparison);
     } else {
-        Sweep sweep = {&evaluation->plan, {0, 1}, .on_result = on_result, .context = evaluation};
+        Sweep sweep = {
+            &evaluation->plan, {0, 1}, .log = log, .on_result = on_result, .context = evaluation};
         sweep.seeds = evaluation->suite.entries ? evaluation->suite.seeds : NULL;
         sweep_prepare(&sweep);
         ok = sweep_play(&sweep, error) &&
@@ -199,21 +209,57 @@ static bool play(void *context, Error *error)
     return ok && sink_finish(&evaluation->sink, error);
 }
 
+static bool play(void *context, Error *error)
+{
+    TilesimEvaluation *evaluation = context;
+    if (!evaluation->keeps_games)
+        return play_study(evaluation, (GameLog){0}, error);
+    Output games = {.file = open_memstream(&evaluation->games, &evaluation->games_size),
+                    .path = "the rows"};
+    if (!games.file)
+        return FAIL(error, "out of memory");
+    Text header = {0};
+    per_game_write_header(&header, &evaluation->plan);
+    output_take(&games, &header);
+    GameLog log = sink_game_log(&evaluation->sink);
+    log.output = &games;
+    bool ok = play_study(evaluation, log, error) && output_check(&games, error);
+    fclose(games.file);
+    return ok;
+}
+
+typedef struct {
+    TilesimEvaluation *evaluation;
+    bool ok;
+    Error error;
+} EvaluationRun;
+
+static void play_guarded(void *context, int thread)
+{
+    (void)thread;
+    EvaluationRun *run = context;
+    run->ok = call_guarded(play, run->evaluation, &run->error);
+}
+
 int tilesim_evaluation_run(TilesimEvaluation *evaluation, TilesimPolicy *policy, void *context,
                            TilesimError *error)
 {
     if (!policy)
-        return call_fail(error, TILESIM_BAD_INPUT, &(Error){"the policy is NULL"});
-    evaluation->policy = (BatchPolicy){policy, context, evaluation->policy.batch, false};
+        return call_result(false, &(Error){.text = "the policy is NULL"}, error);
+    evaluation->policy.choose = policy;
+    evaluation->policy.context = context;
+    evaluation->policy.stopped = false;
     evaluation->sink = (Sink){.plan = &evaluation->plan};
     text_free(&evaluation->summary);
     text_free(&evaluation->pairs);
     text_free(&evaluation->points);
-    call_expect_threads();
-    int code = call_guarded(play, evaluation, error);
-    if (code != TILESIM_OK && (evaluation->policy.stopped || evaluation->halts.cause))
-        return call_fail(error, TILESIM_STOPPED, NULL);
-    return code;
+    free(evaluation->games);
+    evaluation->games = NULL;
+    EvaluationRun run = {.evaluation = evaluation};
+    bool ok = thread_run_apart(play_guarded, &run, &run.error) && run.ok;
+    if (!ok && (evaluation->policy.stopped || evaluation->halts.cause))
+        return call_stopped(error);
+    return call_result(ok, &run.error, error);
 }
 
 void tilesim_evaluation_stop(TilesimEvaluation *evaluation)
@@ -229,6 +275,11 @@ const char *tilesim_evaluation_summary(const TilesimEvaluation *evaluation)
 const char *tilesim_evaluation_pairs(const TilesimEvaluation *evaluation)
 {
     return text_string(&evaluation->pairs);
+}
+
+const char *tilesim_evaluation_games(const TilesimEvaluation *evaluation)
+{
+    return evaluation->games ? evaluation->games : "";
 }
 
 const char *tilesim_evaluation_points(const TilesimEvaluation *evaluation)

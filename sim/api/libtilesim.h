@@ -33,7 +33,7 @@ typedef struct {
     const char *name, *value;
 } TilesimOption;
 
-/* Such as "1.1.0". */
+/* Such as "1.2.0". */
 const char *tilesim_version(void);
 
 /* Batches */
@@ -45,7 +45,12 @@ enum { TILESIM_MAX_BATCH = 1 << 20 };
 /* `count` games of one rule set, which start as games 0 to count - 1 of the seed. The options are
  * game, rules, any rule flag, board, empty, kde-game, seed, max-turns, kernel, threads (default 1),
  *   reward     points (default), or turns: 1 for each turn that is played to its end
- *   autoreset  on (default): the step after a game's end deals its next game; or off */
+ *   autoreset  on: the step after a game's end deals its next game; or off. By default it is on
+ *              until the batch is used for search: a copy into it, reseed, set_position or rollout
+ *   pad        a suite's name. The arrays and actions are then those of the smallest shape that
+ * holds all its tasks, with the grid at the top left and -2 in the cells around it stored-by  1.1,
+ * for options and histories that release 1.1 stored. It placed one symbol where a formula for spawn
+ * gave less */
 TilesimBatch *tilesim_batch_open(const TilesimOption *options, int count, TilesimError *error);
 void tilesim_batch_close(TilesimBatch *batch);
 
@@ -58,6 +63,7 @@ typedef struct {
     int preview_cells; /* it shows their cells too */
     const char *rules; /* a CSV header and one row, as the summary of `sweep` begins */
     const char *notes; /* what the program would have said on standard error, a line each */
+    int has_stages;    /* a board that has ended may be followed by a new one */
 } TilesimShape;
 
 /* It lasts as long as the batch. */
@@ -65,7 +71,7 @@ const TilesimShape *tilesim_batch_shape(const TilesimBatch *batch);
 
 /* A game so far, with the figures of --per-game. */
 typedef struct {
-    uint64_t seed, index;
+    uint64_t seed, index; /* the seed is 0 in the games of an evaluation, and in their copies */
     int64_t turns, moves, score;
     int32_t left;
     int32_t end; /* 0 while the game runs */
@@ -85,7 +91,8 @@ typedef struct {
     uint8_t *terminated, *truncated;
 } TilesimBuffers;
 
-/* Makes one action in every game. An illegal one, whatever its number, forfeits the game.
+/* Makes one action in every game. An illegal one, whatever its number, forfeits the game,
+ * and is charged the penalty for what is left.
  * A game that is over ignores its action. If it was dealt with no move to make, the step reports
  * its end. If the end has been reported, autoreset deals its next game, with a reward of 0. */
 int tilesim_batch_step(TilesimBatch *batch, const int64_t *actions, const TilesimBuffers *buffers,
@@ -93,6 +100,9 @@ int tilesim_batch_step(TilesimBatch *batch, const int64_t *actions, const Tilesi
 
 /* Writes the games as they stand. */
 void tilesim_batch_observe(const TilesimBatch *batch, const TilesimBuffers *buffers);
+
+/* [count]: the boards dealt so far, the present one included; 0 in Lines. */
+void tilesim_batch_stages(const TilesimBatch *batch, int64_t *stages);
 
 /* Game i becomes that of `--seed seed --index first + i`. */
 void tilesim_batch_reset(TilesimBatch *batch, uint64_t seed, uint64_t first);
@@ -104,6 +114,11 @@ void tilesim_batch_next(TilesimBatch *batch, const uint8_t *which);
 
 /* [count][actions]: whether the action is legal. */
 void tilesim_batch_action_masks(const TilesimBatch *batch, uint8_t *masks);
+/* The same with one action for each Klickety group: the lowest cell of its leftmost column. */
+void tilesim_batch_group_masks(const TilesimBatch *batch, uint8_t *masks);
+/* [count][(actions + 7) / 8]: either of those two, with action a in bit 7 - a % 8 of byte a / 8. */
+int tilesim_batch_packed_masks(const TilesimBatch *batch, int by_group, uint8_t *masks,
+                               TilesimError *error);
 /* [count][cells]: whether some legal action starts from the cell. */
 void tilesim_batch_source_masks(const TilesimBatch *batch, uint8_t *masks);
 /* [count][cells]: where the symbol on sources[i] can go; in Klickety, that cell's group. */
@@ -115,23 +130,72 @@ void tilesim_batch_target_masks(const TilesimBatch *batch, const int64_t *source
 int tilesim_batch_advise(TilesimBatch *batch, const char *strategy, int64_t *actions,
                          TilesimError *error);
 
-/* From another thread or a signal handler: ends the tilesim_batch_advise that is under way, which
+/* From another thread or a signal handler: ends the advise or rollout that is under way, which
  * returns TILESIM_STOPPED. */
 void tilesim_batch_stop(TilesimBatch *batch);
+
+/* Search. A `future` is a number from 0 to 2^30: equal ones give equal spawns, and none gives the
+ * real ones. */
+
+/* A new batch with `copies` of each of the `count` games listed, game by game; of every game if
+ * `games` is NULL. Each copy has its own unseen spawns, and its own random streams for strategies.
+ * The batch has no autoreset, may outlive the first, and is closed like any other. */
+TilesimBatch *tilesim_batch_fork(const TilesimBatch *batch, const int32_t *games, int count,
+                                 int copies, int future, TilesimError *error);
+
+/* Lets a built-in strategy play every game on for so many moves or, if that is below 0, to its end.
+ * `rewards`, which may be NULL, gets the sum of each game's rewards for those moves. */
+int tilesim_batch_rollout(TilesimBatch *batch, const char *strategy, int64_t moves, double *rewards,
+                          TilesimError *error);
+
+/* The caller's arrays, with a row for each action of tilesim_batch_group_masks, game by game. */
+typedef struct {
+    const int64_t *starts; /* from tilesim_batch_count_afterstates */
+    int64_t *games, *actions;
+    double *rewards; /* of the move and its clear */
+    int8_t *cells;   /* [rows][height][width] after those, before any spawn or new board; or NULL */
+} TilesimAfterstates;
+
+/* [count + 1]: each game's first row, and then the number of rows. */
+void tilesim_batch_count_afterstates(const TilesimBatch *batch, int64_t *starts);
+int tilesim_batch_afterstates(const TilesimBatch *batch, const TilesimAfterstates *afterstates,
+                              TilesimError *error);
+
+/* Positions, laid out as in TilesimBuffers and counted as in TilesimStatus. All but the cells may
+ * be NULL: the preview is then drawn, and the figures are those of a game's start. */
+typedef struct {
+    const int8_t *cells, *preview;
+    const int16_t *preview_cells;
+    const int64_t *turns, *scores, *stages;
+} TilesimPositions;
+
+/* Starts every game from a position. If one of them cannot occur in play, nothing changes. */
+int tilesim_batch_set_position(TilesimBatch *batch, const TilesimPositions *positions, int future,
+                               TilesimError *error);
+
+/* The same into a new batch of `count` games, which is otherwise as a fork of `like`. */
+TilesimBatch *tilesim_batch_from_positions(const TilesimBatch *like,
+                                           const TilesimPositions *positions, int count, int future,
+                                           TilesimError *error);
+
+/* [count]: a hash of the cells and the preview; of the turn, if the rules change with it; and of
+ * the stage and the score, if there are stages. It is the same on every kernel. */
+void tilesim_batch_hashes(const TilesimBatch *batch, uint64_t *hashes);
 
 /* Copies and histories. `game` is a number below the batch's count. */
 
 /* Makes a game the same as another, with the spawns to come. The batches need the same rules, cap
- * and boards. Within one batch it copies memory; between two it plays the history again. */
+ * and boards. Among a batch and its forks it copies memory; otherwise it plays the history again.
+ * A copy of an evaluation's game gets other spawns, as a fork does. */
 int tilesim_batch_copy(TilesimBatch *batch, int game, const TilesimBatch *from, int from_game,
                        TilesimError *error);
 
-/* Replaces the spawns that the preview does not show by others, so that a search in a copy cannot
- * see the real ones. Each `future`, from 0 to 2^30, gives its own. */
+/* Replaces the spawns that the preview does not show, and the strategies' random streams. */
 int tilesim_batch_reseed(TilesimBatch *batch, int game, int future, TilesimError *error);
 
 /* Lends the game's history until the game changes, and returns its length. It holds the actions,
- * with numbers below 0 for a forfeit or a reseed. It is the same on every machine. */
+ * with numbers below 0 for a forfeit or a reseed. A game that was forked, set up or rolled out has
+ * a description of its position instead. It is the same on every machine. */
 size_t tilesim_batch_history(const TilesimBatch *batch, int game, const int32_t **history);
 
 /* Deals the game of this seed and index, and plays a history, which may be empty, in it. */
@@ -143,23 +207,23 @@ int tilesim_batch_replay(TilesimBatch *batch, int game, uint64_t seed, uint64_t 
 typedef struct TilesimEvaluation TilesimEvaluation;
 
 /* Writes an action for each of the games, and returns 0; anything else stops the evaluation.
- * It may look at the games and ask for advice, but not change them. None of them is over. Their
+ * It may look at the games, ask for advice and fork them, but not change them. None is over. Their
  * count and their order change from call to call, and `status` tells which is which. */
 typedef int TilesimPolicy(void *context, TilesimBatch *games, int64_t *actions);
 
-/* The options are those of a batch's rules; seed, games, max-turns, precision, metric, margin,
- * lifetime-budget, kernel and threads, as `compare` has them; until-decided and lifetimes, with
- * any value; and
- *   against  the strategies to compare with, as for --strategy; without it there is no verdict
- *   name     what the results call the policy (default "policy")
- *   batch    the most games that the policy gets at once (default 1024)
- *   suite    a benchmark's name. It fixes all but the last three, seed and threads, and the shape
- *            of the policy's games changes from task to task. */
+/* The options are those of a batch's rules, and its reward (for forks) and pad; seed, games,
+ * max-turns, precision, metric, margin, lifetime-budget, kernel and threads, as `compare` has them;
+ * until-decided and lifetimes, with any value; and against  the strategies to compare with, as for
+ * --strategy; without it there is no verdict name     what the results call the policy (default
+ * "policy") batch    the most games that the policy gets at once (default 1024) per-game with any
+ * value: keep a row for each game suite    a benchmark's name. It goes only with against, name,
+ * batch, seed, threads, reward, pad and task, which names the one task to play. Without pad, the
+ * shape of the policy's games changes from task to task. */
 TilesimEvaluation *tilesim_evaluation_open(const TilesimOption *options, TilesimError *error);
 void tilesim_evaluation_close(TilesimEvaluation *evaluation);
 
-/* Plays the games. The policy gets one call at a time, from any of the threads, and the same
- * calls on any number of them. */
+/* Plays the games. The policy gets one call at a time, from any of the library's threads, and the
+ * same calls on any number of them. */
 int tilesim_evaluation_run(TilesimEvaluation *evaluation, TilesimPolicy *policy, void *context,
                            TilesimError *error);
 
@@ -171,6 +235,9 @@ void tilesim_evaluation_stop(TilesimEvaluation *evaluation);
 const char *tilesim_evaluation_summary(const TilesimEvaluation *evaluation);
 const char *tilesim_evaluation_pairs(const TilesimEvaluation *evaluation);
 const char *tilesim_evaluation_notes(const TilesimEvaluation *evaluation);
+
+/* The CSV of --per-game, or "". */
+const char *tilesim_evaluation_games(const TilesimEvaluation *evaluation);
 
 /* The CSV of `suite`, or "", and the seconds for a move in each of its rows, counted from 0. */
 const char *tilesim_evaluation_points(const TilesimEvaluation *evaluation);

@@ -1,10 +1,14 @@
 #include "sim/api/options.h"
 
 #include "engine/memory.h"
+#include "sim/base/flag_value.h"
+#include "sim/run/old_spawn.h"
 #include "sim/run/rule_text.h"
+#include "sim/study/suite.h"
 
-static const char *const shared[] = {"game", "rules",     "size",   "board",   "empty", "kde-game",
-                                     "seed", "max-turns", "kernel", "threads", NULL};
+static const char *const shared[] = {"game",     "rules", "size",      "board",  "empty",
+                                     "kde-game", "seed",  "max-turns", "kernel", "threads",
+                                     "reward",   "pad",   NULL};
 
 Option *options_copy(const TilesimOption *given)
 {
@@ -51,9 +55,18 @@ bool options_read(Plan *plan, const Option *options, const char *const *own, Err
     return plan_check_one_rule_set(plan, "a batch", error);
 }
 
-bool options_expand(Plan *plan, Error *error)
+/* Gives rules that an earlier release stored the meaning that they had in it. */
+static bool upgrade(Plan *plan, const char *release, Error *error)
 {
-    bool ok = plan_expand(plan, error);
+    static const char *const releases[] = {"1.1", NULL};
+    int which;
+    return !release || (flag_choice("stored-by", release, releases, &which, error) &&
+                        rules_upgrade_spawn(&plan->combinations->rules, error));
+}
+
+bool options_expand(Plan *plan, const Option *options, Error *error)
+{
+    bool ok = plan_expand(plan, error) && upgrade(plan, option_value(options, "stored-by"), error);
     /* It was the caller's text, and only boards that differ would need it again. */
     plan->kernel = NULL;
     if (!ok || !plan->varies)
@@ -61,4 +74,36 @@ bool options_expand(Plan *plan, Error *error)
     int rule = __builtin_ctz(plan->varies);
     return FAIL(error, "a batch plays one rule set, and these boards differ in %s",
                 plan->game->params[rule].name);
+}
+
+bool options_read_reward(const Option *options, bool *rewards_turns, Error *error)
+{
+    static const char *const rewards[] = {"points", "turns", NULL};
+    int reward = 0;
+    bool ok = flag_choice("reward", option_value(options, "reward"), rewards, &reward, error);
+    *rewards_turns = reward;
+    return ok;
+}
+
+bool options_read_pad(const Option *options, const Plan *plan, Extent *extent, Error *error)
+{
+    const char *name = option_value(options, "pad");
+    const Suite *suite = name ? suite_find(name, error) : NULL;
+    if (!suite)
+        return !name || FAIL(error, "--pad: %s", error->text);
+    Plan tasks = plan_new(suite_game(suite));
+    bool ok = plan_parse_strategies(&tasks, &tasks.strategies, "random", error) &&
+              suite_expand((SuiteGames){.suite = suite}, &tasks, error);
+    *extent = extent_of_plan(&tasks);
+    plan_free(&tasks);
+    Extent own = extent_of_plan(plan);
+    bool fits = suite_game(suite) == plan->game && own.width <= extent->width &&
+                own.height <= extent->height && own.symbols <= extent->symbols &&
+                own.preview <= extent->preview && own.preview_cells <= extent->preview_cells;
+    return ok &&
+           (fits ||
+            FAIL(error,
+                 "--pad %s holds games of %s up to %dx%d, with %d symbols and a preview of %d",
+                 name, suite->game, extent->width, extent->height, extent->symbols,
+                 extent->preview));
 }

@@ -11,8 +11,8 @@ static const char *fault_of(const TilesimBatch *batch, const BatchGame *game, in
 {
     if (action < 0 || action >= batch->shape.actions)
         return "the action is outside the action space";
-    return batch->encoding.engine->refusal(game->position,
-                                           encoding_move(&batch->encoding, (int32_t)action));
+    return batch->encoding->engine->refusal(game->position,
+                                            encoding_move(batch->encoding, (int32_t)action));
 }
 
 /* Stores the outcome of each game that is over. The job's next game takes its place or, when all
@@ -25,7 +25,7 @@ static void replace_ended(TilesimBatch *batch, const SideBySide *games, const in
         BatchGame *game = &batch->games[i];
         while (i < batch->shape.count && batch_is_over(game)) {
             uint64_t number = (game->index - job->first) / job->step;
-            games->outcomes[number] = batch_outcome(game);
+            games->outcomes[number] = batch_outcome(batch, game);
             if (game->reported == END_FORFEIT)
                 games->faults[number] = fault_of(batch, game, actions[i]);
             if (*dealt < job->count) {
@@ -65,11 +65,12 @@ static bool play_games(const Strategy *strategy, const SideBySide *games, Error 
 {
     BatchPolicy *policy = strategy->data;
     int count = games->job.count < (uint64_t)policy->batch ? (int)games->job.count : policy->batch;
-    TilesimBatch *batch = memory_try(1, sizeof *batch, error);
+    const Combination *combination = games->job.combination;
+    Extent extent = policy->padded.cells ? policy->padded : extent_of(&combination->rules);
+    TilesimBatch *batch =
+        batch_open_judged(games->plan, combination, count, extent, policy->rewards_turns, error);
     int64_t *actions = memory_try((size_t)count, sizeof *actions, error);
-    bool ok = batch && actions &&
-              batch_prepare(batch, games->plan, games->job.combination, count, error) &&
-              play_batch(policy, batch, games, actions, error);
+    bool ok = batch && actions && play_batch(policy, batch, games, actions, error);
     tilesim_batch_close(batch);
     free(actions);
     return ok;

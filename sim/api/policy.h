@@ -2,13 +2,15 @@
 #pragma once
 
 #include "sim/api/libtilesim.h"
-#include "sim/run/plan.h"
+#include "sim/run/encoding.h"
 
 typedef struct {
     TilesimPolicy *choose;
     void *context;
-    int batch;    /* the most games that it gets at once */
-    bool stopped; /* `choose` has asked to stop */
+    int batch;          /* the most games that it gets at once */
+    Extent padded;      /* of its arrays; {0} for that of each rule set */
+    bool rewards_turns; /* in forks of its games */
+    bool stopped;       /* `choose` has asked to stop */
 } BatchPolicy;
 
 /* Makes it known to plan_parse_strategies under this name. The policy must outlive the plan, and

@@ -1,20 +1,5 @@
 /* Dealing, stepping and observing the games of a batch. */
-#include "engine/memory.h"
 #include "sim/api/batch.h"
-
-void batch_deal(const TilesimBatch *batch, BatchGame *game, uint64_t seed, uint64_t index)
-{
-    Deal deal;
-    plan_deal(batch->plan, &batch->combination, index, &deal);
-    game->seed = seed;
-    game->index = index;
-    game->dealer = rng_stream(seed, index, ROLE_DEALER);
-    game->length = 0;
-    game->rewarded = 0;
-    game->reported = END_NONE;
-    game->deals++;
-    batch->encoding.engine->start(game->position, batch->grid, deal.cells, &game->dealer, NULL);
-}
 
 static void deal_next(const TilesimBatch *batch, BatchGame *game)
 {
@@ -23,66 +8,38 @@ static void deal_next(const TilesimBatch *batch, BatchGame *game)
 
 void tilesim_batch_reset(TilesimBatch *batch, uint64_t seed, uint64_t first)
 {
-    for (int i = 0; i < batch->shape.count; i++)
+    for (int i = 0; !batch->judged && i < batch->shape.count; i++)
         batch_deal(batch, &batch->games[i], seed, first + (uint64_t)i);
 }
 
 void tilesim_batch_next(TilesimBatch *batch, const uint8_t *which)
 {
-    for (int i = 0; i < batch->shape.count; i++)
+    for (int i = 0; !batch->judged && i < batch->shape.count; i++)
         if (which[i])
             deal_next(batch, &batch->games[i]);
 }
 
-bool batch_reserve(BatchGame *game, size_t length, Error *error)
-{
-    int32_t *wider = memory_try_grow(game->history, &game->room, length, sizeof *wider, error);
-    game->history = wider ? wider : game->history;
-    return wider != NULL;
-}
-
-/* Where symbols spawn, Outcome.turns counts the turn that is under way. */
-static int64_t earned(const TilesimBatch *batch, const Outcome *outcome)
-{
-    if (!batch->rewards_turns)
-        return outcome->score;
-    return outcome->turns - (outcome->end == END_NONE && batch->combination.rules.game->spawns);
-}
-
-bool batch_act(const TilesimBatch *batch, BatchGame *game, int64_t action, Error *error)
-{
-    const Encoding *encoding = &batch->encoding;
-    const Outcome *outcome = position_outcome(game->position);
-    if (RARELY(game->length == game->room) && !batch_reserve(game, game->length + 1, error))
-        return false;
-    bool legal = outcome->end == END_NONE && action >= 0 && action < encoding->extent.actions;
-    Move move = legal ? encoding_move(encoding, (int32_t)action) : NO_MOVE;
-    legal = legal && !encoding->engine->refusal(game->position, move);
-    if (legal)
-        encoding->engine->play(game->position, move, &game->dealer, NULL);
-    game->history[game->length++] = legal ? (int32_t)action : HISTORY_END;
-    game->reported = legal || outcome->end ? outcome->end : END_FORFEIT;
-    game->rewarded = earned(batch, outcome);
-    return true;
-}
-
 static void observe(const TilesimBatch *batch, size_t i, const TilesimBuffers *buffers)
 {
-    const Encoding *encoding = &batch->encoding;
+    const Encoding *encoding = batch->encoding;
     const BatchGame *game = &batch->games[i];
     size_t preview = (size_t)encoding->extent.preview;
     if (buffers->cells)
-        encoding->engine->board(game->position,
-                                buffers->cells + i * (size_t)encoding->extent.cells);
-    if (preview)
+        encoding_board(encoding, game->position,
+                       buffers->cells + i * (size_t)encoding->extent.cells);
+    if (preview && (buffers->preview || buffers->preview_cells))
         encoding_preview(encoding, game->position,
                          buffers->preview ? buffers->preview + i * preview : NULL,
                          buffers->preview_cells ? buffers->preview_cells + i * preview : NULL);
     if (buffers->status) {
-        Outcome outcome = batch_outcome(game);
-        buffers->status[i] = (TilesimStatus){
-            game->seed,    game->index,  outcome.turns,       (int64_t)outcome.moves,
-            outcome.score, outcome.left, (int32_t)outcome.end};
+        Outcome outcome = batch_outcome(batch, game);
+        buffers->status[i] = (TilesimStatus){batch->judged ? 0 : game->seed,
+                                             game->index,
+                                             outcome.turns,
+                                             (int64_t)outcome.moves,
+                                             outcome.score,
+                                             outcome.left,
+                                             (int32_t)outcome.end};
     }
 }
 
@@ -92,15 +49,20 @@ void tilesim_batch_observe(const TilesimBatch *batch, const TilesimBuffers *buff
         observe(batch, (size_t)i, buffers);
 }
 
+void tilesim_batch_stages(const TilesimBatch *batch, int64_t *stages)
+{
+    for (int i = 0; i < batch->shape.count; i++)
+        stages[i] = position_outcome(batch->games[i].position)->stages;
+}
+
 typedef struct {
     const int64_t *actions;
     TilesimBuffers buffers;
 } StepRequest;
 
-static bool step_games(const TilesimBatch *batch, int first, int end, int worker, void *context,
+static bool step_games(const TilesimBatch *batch, int first, int end, const void *context,
                        Error *error)
 {
-    (void)worker;
     const StepRequest request = *(const StepRequest *)context;
     const TilesimBuffers *buffers = &request.buffers;
     for (int i = first; i < end; i++) {
@@ -111,7 +73,7 @@ static bool step_games(const TilesimBatch *batch, int first, int end, int worker
             if (!batch_act(batch, game, request.actions[i], error))
                 return false;
             reward = game->rewarded - before;
-        } else if (batch->autoreset) {
+        } else if (batch->autoreset != AUTORESET_OFF) {
             deal_next(batch, game);
         }
         if (buffers->rewards)
@@ -130,7 +92,7 @@ int tilesim_batch_step(TilesimBatch *batch, const int64_t *actions, const Tilesi
 {
     StepRequest request = {actions, buffers ? *buffers : (TilesimBuffers){0}};
     Error why;
-    return batch_each(batch, step_games, &request, &why)
-               ? TILESIM_OK
-               : call_fail(error, TILESIM_NO_MEMORY, &why);
+    return call_result(batch_may_change(batch, &why) &&
+                           batch_each(batch, step_games, &request, &why),
+                       &why, error);
 }

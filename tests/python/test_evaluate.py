@@ -19,7 +19,9 @@ class Studies(CliTest):
 
     def assert_same(self, rows, name, strategy):
         """The rows are those of a file in which `strategy` stands in the policy's place."""
-        wanted = tilesim._text.rows_of((self.dir / name).read_text().replace(strategy, "policy"))
+        wanted = [{column: "policy" if "strategy" in column and value == strategy else value
+                   for column, value in row.items()}
+                  for row in tilesim._text.rows_of((self.dir / name).read_text())]
         np.testing.assert_equal(rows, wanted)
 
     def test_a_policy_alone_gets_the_row_of_sweep(self):
@@ -30,23 +32,25 @@ class Studies(CliTest):
             ("greedy", {"kde_game": "1..4", "games": 12}),
         ):
             flags = [f"--{key.replace('_', '-')}={value}" for key, value in keywords.items()]
-            self.tilesim(f"sweep -o s.csv --strategy {strategy}", *flags)
+            self.tilesim(f"sweep -o s.csv --per-game g.csv --strategy {strategy}", *flags)
             result = tilesim.evaluate(advised(strategy), batch=16, **keywords)
             self.assert_same(result.summaries, "s.csv", strategy)
+            self.assert_same(result.games, "g.csv", strategy)
             self.assertIsNone(result.verdict)
 
     def test_against_others_it_gets_the_verdicts_of_compare(self):
         for strategy, against, keywords in (
             ("greedy", "bfs,random", {"rules": "lines98", "games": 60, "max_turns": 80}),
             ("greedy", "random", {"until_decided": True, "margin": "2%", "threads": 3}),
-            ("tabu", "random", {"rules": "samegame", "metric": "score", "games": 80}),
+            ("tabu", "random", {"rules": "samegame", "games": 80}),
         ):
             flags = [f"--{key.replace('_', '-')}={value}".removesuffix("=True")
                      for key, value in keywords.items()]
-            self.tilesim(f"compare -o c.csv --strategy {strategy},{against}", *flags)
+            self.tilesim(f"compare -o c.csv --per-game g.csv --strategy {strategy},{against}", *flags)
             result = tilesim.evaluate(advised(strategy), against=against, **keywords)
             self.assert_same(result.pairs, "c.csv", strategy)
             self.assert_same(result.summaries, "c.summary.csv", strategy)
+            self.assert_same(result.games, "g.csv", strategy)
             self.assertEqual(result.winner, "bfs" if "bfs" in against else "policy")
 
     def test_lifetimes_come_from_playing_on_past_the_cap(self):
@@ -62,7 +66,8 @@ class Studies(CliTest):
         rows = tilesim.suite("klickety-v1", advised("greedy"), seed=4)
         self.assertTrue(all(row.pop("ns_per_move") > 0 for row in rows))
         self.assert_same(rows, "s.csv", "greedy")
-        self.assertRaisesRegex(ValueError, "no flag --size", tilesim.suite, "lines-v1", min, size=5)
+        self.assertRaisesRegex(ValueError, "no keyword size", tilesim.suite, "lines-v1", min,
+                               size=5)
 
     def test_the_calls_are_on_this_thread_and_the_same_on_any_threads(self):
         def calls_on(threads):
@@ -87,6 +92,22 @@ class Studies(CliTest):
             result = tilesim.evaluate(policy, games=20, against="random", name="mine")
         self.assertEqual((result.summary["forfeits"], result.verdict), (1, "undecided"))
 
+    def test_dropping_bad_games_gains_nothing(self):
+        def choosy(seen):
+            status = seen.status()
+            return np.where((status["moves"] >= 30) & (status["score"] < 100), -1,
+                            seen.advise("random"))
+
+        keywords = {"rules": "samegame", "games": 60}
+        fair = tilesim.evaluate(advised("random"), **keywords)
+        dropped = tilesim.evaluate(choosy, **keywords)
+        self.assertGreater(dropped.summary["forfeits"], 10)
+        self.assertLess(dropped.summary["score_mean"], fair.summary["score_mean"])
+        self.assertAlmostEqual(dropped.summary["score_mean"],
+                               np.mean([row["score"] for row in dropped.games]), 1)
+        rows = tilesim.evaluate(lambda seen: 0 * seen.advise("random"), games=3).games
+        self.assertEqual([(row["end"], row["left"]) for row in rows], [("forfeit", 81)] * 3)
+
     def test_faults_are_raised(self):
         kept = []
         with self.assertRaises(ZeroDivisionError):
@@ -94,16 +115,16 @@ class Studies(CliTest):
         self.assertRaises(RuntimeError, kept[0].action_masks)
         self.assertRaisesRegex(ValueError, r"shape \(1000,\)", tilesim.evaluate, lambda _: [0])
         for keywords, text in (({"against": "gredy"}, "no strategy 'gredy'"),
-                               ({"name": "bfs"}, "already is"), ({"games": 0}, "--games takes"),
-                               ({"margin": "2%"}, "needs --against")):
+                               ({"name": "bfs"}, "already is"), ({"games": 0}, "^games takes"),
+                               ({"margin": "2%"}, "^margin needs against")):
             self.assertRaisesRegex(ValueError, text, tilesim.evaluate, advised("bfs"), **keywords)
-        self.assertRaisesRegex(ValueError, "^sweep has no flag --sise", tilesim.sweep, sise=7)
-        self.assertRaisesRegex(ValueError, "^--line 12 does not fit", tilesim.sweep, line=12)
+        self.assertRaisesRegex(ValueError, "^sweep has no keyword sise", tilesim.sweep, sise=7)
+        self.assertRaisesRegex(ValueError, "^line=12 does not fit", tilesim.sweep, line=12)
 
     @needs("pandas")
     def test_sweep_gives_the_frame_that_the_csv_does(self):
         import pandas
-        with self.assertWarnsRegex(UserWarning, "^skipped .*--size 4"):
+        with self.assertWarnsRegex(UserWarning, "^skipped rules=standard size=4 line=5: "):
             rows = tilesim.sweep(size=range(4, 7), line=5, strategy=["random", "greedy"], games=20,
                                  lifetimes=True, explain=False, output=self.dir / "s.csv")
         frame = pandas.DataFrame(rows)

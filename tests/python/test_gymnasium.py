@@ -1,16 +1,45 @@
 """The Python package's environments, against Gymnasium's contracts and the program's games."""
 import copy
+import itertools
 import os
 import pickle
 import signal
+import subprocess
+import sys
 import time
 import warnings
 
 from cli import ROOT, CliTest
-from package import gym, needs_package, np, tilesim
+from package import PACKAGE, gym, needs_package, np, tilesim
 
 LINES, KLICKETY = "tilesim/Lines-v0", "tilesim/Klickety-v0"
 FIGURES = ("turns", "moves", "score", "left", "end")
+
+# Another library starts OpenMP's threads, and a child plays: with tilesim not yet used, and used.
+OPENMP = """
+import ctypes, os, signal
+processors = os.sched_getaffinity(0)
+import tilesim
+assert os.sched_getaffinity(0) == processors
+ctypes.CDLL("libgomp.so.1").GOMP_parallel(ctypes.CDLL(None).getpid, None, 2, 0)
+
+def play():
+    batch = tilesim.Batch(4, threads=2)
+    batch.step(batch.advise("random"))
+    tilesim.evaluate(lambda seen: seen.advise("random"), games=4, against="random", threads=2)
+
+def in_child():
+    if (child := os.fork()) == 0:
+        signal.alarm(60)
+        play()
+        os._exit(0)
+    return os.waitpid(child, 0)[1]
+
+first = in_child()
+play()
+assert os.sched_getaffinity(0) == processors
+print(first, in_child())
+"""
 
 
 def figures(row):
@@ -38,7 +67,10 @@ class Environments(CliTest):
         from gymnasium.utils.env_checker import check_env
         for name, keywords in ((LINES, {}), (LINES, {"rules": "lines98", "render_mode": "ansi"}),
                                (LINES, {"rules": "klines", "size": "7x5", "symbols": 1}),
-                               (KLICKETY, {"rules": "samegame"}), (KLICKETY, {"size": 1})):
+                               (KLICKETY, {"rules": "samegame"}), (KLICKETY, {"size": 1}),
+                               (LINES, {"rules": "klines", "render_mode": "rgb_array",
+                                        "action_mask": True, "pad": "lines-v1"}),
+                               (KLICKETY, {"rules": "popstar", "action_mask": "groups"})):
             with warnings.catch_warnings():
                 warnings.simplefilter("error")
                 check_env(gym.make(name, **keywords).unwrapped)
@@ -51,6 +83,11 @@ class Environments(CliTest):
             (LINES, "bfs", {"rules": "lines98", "spawn": "2+floor(turn/5)",
                             "symbols": "3+floor(turn/4)"}),
             (LINES, "random", {"size": 4, "symbols": 1, "max_turns": 9, "spawn": 3}),
+            (LINES, "greedy", {"size": 6, "spawn": "turn%2?0:4", "opening": 3, "min_empty": 2,
+                               "preview": "cells", "preview_taken": "skip", "extra_move": "no"}),
+            (KLICKETY, "greedy", {"size": 4, "symbols": "2+stage", "stage_target": "stage-1",
+                                  "end_bonus": "9-left", "max_turns": 20}),
+            (KLICKETY, "random", {"rules": "samegame", "max_turns": 5}),
             (KLICKETY, "nmcs:level=1", {"rules": "samegame", "size": "6x7"}),
             (KLICKETY, "tabu", {"kde_game": "1..3", "symbols": 4}),
             (KLICKETY, "greedy", {"rules": "samegame", "board": self.dir / "b.txt"}),
@@ -91,6 +128,50 @@ class Environments(CliTest):
                              (0, True, False, "forfeit"))
             self.assertFalse(env.unwrapped.action_masks().any())
 
+    def test_giving_up_pays_the_penalty_and_the_cap_does_not(self):
+        env = gym.make(KLICKETY, rules="samegame", max_turns=2)
+        cells = env.reset(seed=1)[0]["cells"]
+        penalty = sum((count - 2) ** 2 for count in np.bincount(cells.ravel()))
+        _, reward, _, _, info = env.step(-1)
+        self.assertEqual((reward, info["score"], info["end"]), (-penalty, -penalty, "forfeit"))
+        env.reset(seed=1)
+        total, _, truncated, _ = follow(env, "greedy")
+        self.assertTrue(truncated and total > 0)
+
+    def test_a_new_generator_deals_new_games(self):
+        for env in (gym.make(LINES).unwrapped, gym.make_vec(LINES, 2)):
+            dealt = []
+            for seed in (7, 8, 7):
+                env.np_random = np.random.default_rng(seed)
+                dealt.append([env.reset()[0]["cells"].tolist() for _ in range(2)])
+            self.assertEqual(dealt[0], dealt[2])
+            self.assertNotEqual(dealt[0], dealt[1])
+            self.assertNotEqual(*dealt[0])
+
+    def test_masks_fit_sample_and_call(self):
+        env = gym.make(LINES, action_mask=True)
+        seen, _ = env.reset(seed=1)
+        masks = env.unwrapped.action_masks()
+        np.testing.assert_array_equal(seen["action_mask"], masks)
+        self.assertTrue(masks[env.action_space.sample(mask=masks)])
+        ours, theirs = (gym.make_vec(KLICKETY, 2, mode) for mode in (None, "sync"))
+        for envs in (ours, theirs):
+            envs.reset(seed=[4, 5])
+            masks = np.array(envs.call("action_masks"))
+            self.assertTrue(masks[[0, 1], envs.action_space.sample(mask=masks)].all())
+        for call in (["group_masks"], ["advise", "tabu"], ["target_masks", 7], ["rules"],
+                     ["action_space"], ["render_mode"]):
+            np.testing.assert_equal(ours.call(*call), theirs.call(*call))
+
+    def test_a_picture_shows_each_symbol_in_a_colour_of_its_own(self):
+        env = gym.make(LINES, size="9x7", symbols=26, opening=55, preview="cells",
+                       render_mode="rgb_array")
+        seen, _ = env.reset(seed=1)
+        seen["cells"].flat[seen["preview_cells"]] = seen["preview"]
+        middles = env.render()[16:7 * 32:32, 16::32].reshape(63, 3).tolist()
+        pairs = set(zip(seen["cells"].flat, map(tuple, middles)))
+        self.assertEqual({len(pairs)}, {len(set(side)) for side in zip(*pairs)})
+
     def test_each_autoreset_mode_behaves_as_gymnasiums_own(self):
         from gymnasium.utils.env_checker import data_equivalence
 
@@ -111,8 +192,9 @@ class Environments(CliTest):
             return {key: shown(value) if isinstance(value, dict) else list(value[info["_" + key]])
                     for key, value in info.items() if key[0] != "_"}
 
-        keywords = {"rules": "lines98", "max_turns": 36}
-        for mode in gym.vector.AutoresetMode:
+        for mode, limit in itertools.product(gym.vector.AutoresetMode,
+                                             ({"max_turns": 36}, {"max_episode_steps": 38})):
+            keywords = {"rules": "lines98", **limit}
             ours = gym.make_vec(LINES, 3, autoreset_mode=mode, threads=2, **keywords)
             theirs = gym.vector.SyncVectorEnv([lambda i=i: make(i) for i in range(3)],
                                               autoreset_mode=mode)
@@ -125,11 +207,11 @@ class Environments(CliTest):
                 actions[0] *= step % 13 != 12
                 pairs.append((ours.step(actions), theirs.step(actions)))
                 _, _, terminated, truncated, info = pairs[-1][0]
-                ends |= set(info.get("final_info", info).get("end", ()))
+                ends |= set(info.get("final_info", info)["end"][terminated | truncated])
                 if mode.name == "DISABLED" and (done := terminated | truncated).any():
                     pairs.append((ours.reset(options={"reset_mask": done}),
                                   theirs.reset(options={"reset_mask": done})))
-            self.assertLessEqual({"full", "cap", "forfeit"}, ends)
+            self.assertLessEqual({"full", "cap" if "max_turns" in limit else "", "forfeit"}, ends)
             # Only now, so that an array that was overwritten would show.
             for one, other in pairs:
                 self.assertTrue(data_equivalence(one[:-1], other[:-1], exact=True))
@@ -167,6 +249,14 @@ class Environments(CliTest):
         rows = self.games("--rules lines98 --strategy random --games 2")
         self.assertEqual(list(batch.status()["turns"]), [int(row["turns"]) for row in rows])
 
+    def test_environments_that_release_1_1_pickled_play_on_as_they_did(self):
+        stored = pickle.loads((ROOT / "tests/released/environments-1.pickle").read_bytes())
+        for env, actions, cells in stored:
+            for action in actions:
+                seen = env.step(action)[0]
+            np.testing.assert_array_equal(seen["cells"], cells[0])
+            np.testing.assert_array_equal(env.reset()[0]["cells"], cells[1])
+
     def test_a_pickle_notices_a_changed_rule_file(self):
         path = self.dir / "my.rules"
         path.write_text("line = 4\n")
@@ -186,6 +276,11 @@ class Environments(CliTest):
             os._exit(int((envs.step(actions)[0]["cells"] != wanted).any()))
         self.assertEqual(os.waitpid(child, 0)[1], 0)
         np.testing.assert_equal(envs.step(actions)[0]["cells"], wanted)
+
+    def test_openmp_neither_pins_the_process_nor_hangs_a_child(self):
+        done = subprocess.run([sys.executable, "-c", OPENMP], capture_output=True, text=True,
+                              env=dict(os.environ, PYTHONPATH=str(PACKAGE), OMP_PROC_BIND="true"))
+        self.assertEqual((done.returncode, done.stdout), (0, "0 0\n"), done.stderr)
 
     def test_a_search_can_copy_and_reseed(self):
         root, tries = tilesim.Batch(rules="klines", seed=4), tilesim.Batch(3, rules="klines")
@@ -223,10 +318,17 @@ class Environments(CliTest):
             for make in (gym.make, gym.make_vec):
                 with self.assertRaises(ValueError) as caught:
                     make(LINES, **keywords)
-                self.assertEqual(f"tilesim: {caught.exception}\n", said)
-        for keywords, text in (({"sise": 7}, "mean --size"), ({"size": [7, 9]}, "one value"),
+                self.assertEqual(f"tilesim: {caught.exception}\n", tilesim._text.in_keywords(said))
+                self.assertNotIn("--", str(caught.exception))
+        for keywords, text in (({"sise": 7}, "mean size"), ({"size": [7, 9]}, "one value"),
                                ({"reward": "x"}, "points or turns"), ({"size": "7\0"}, "NUL"),
-                               ({"num_envs": 2**32 + 1}, "1 to 1048576"), ({"games": 3}, "no flag"),
+                               ({"num_envs": 2**32 + 1}, "1 to 1048576"), ({"games": 3}, "keyword"),
+                               ({"max_turns": 0}, "^max_turns takes"), ({"line": 12}, "^line=12 "),
+                               ({"spawn": "3--x"}, "'3--x'"), ({"width": 7}, "both width and"),
+                               ({"seed": 43}, r"reset\(seed="), ({"action_mask": 2}, "'groups'"),
+                               ({"pad": "klickety-v1"}, "^pad klickety-v1 holds"),
+                               ({"size": 16, "pad": "lines-v1"}, "up to 15x15"),
+                               ({"max_episode_steps": 0}, "from 1"),
                                ({"autoreset": True}, "takes num_envs and autoreset_mode"),
                                ({"render_mode": "human"}, "ansi"), ({"subset": "A,A"}, "differ")):
             with self.assertRaisesRegex(ValueError, text):
@@ -247,6 +349,7 @@ class Environments(CliTest):
                         signal.signal(signal.SIGALRM, signal.default_int_handler))
         self.addCleanup(signal.setitimer, signal.ITIMER_REAL, 0)
         for call in (lambda: env.advise("nmcs:level=4:nodes=1G"),
+                     lambda: env.batch.fork().rollout("nmcs:level=4:nodes=1G"),
                      lambda: tilesim.sweep(**endless),
                      lambda: tilesim.evaluate(lambda _: time.sleep(10**6)),
                      lambda: tilesim.evaluate(lambda _: [-1], against="bfs", **endless)):

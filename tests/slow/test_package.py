@@ -14,8 +14,8 @@ import gymnasium as gym, tilesim
 assert tilesim.__file__.startswith(__import__("sys").argv[1])
 env = gym.make("tilesim/Lines-v0", rules="lines98")
 env.reset(seed=1)
-info = {}
-while "end" not in info:
+info = {"end": ""}
+while not info["end"]:
     info = env.step(env.unwrapped.advise("greedy"))[4]
 print(tilesim.__version__, info["score"],
       tilesim.sweep(rules="lines98", strategy="greedy", games=1)[0]["score_mean"])

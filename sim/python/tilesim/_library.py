@@ -3,13 +3,15 @@ import ctypes
 import os
 import queue
 import threading
-import weakref
 from collections.abc import Callable, Sequence
 from ctypes import POINTER, c_char_p, c_int, c_size_t, c_uint64, c_void_p
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
+
+from ._text import in_keywords
 
 HERE = Path(__file__).parent
 STATUS = np.dtype([("seed", "u8"), ("index", "u8"), ("turns", "i8"), ("moves", "i8"),
@@ -22,7 +24,7 @@ class Error(ctypes.Structure):
 
     def exception(self) -> Exception:
         kind = {1: ValueError, 2: MemoryError, 3: InterruptedError}[self.code]
-        error: Exception = kind(self.message.decode(errors="replace"))
+        error: Exception = kind(in_keywords(self.message.decode(errors="replace")))
         return error
 
 
@@ -30,7 +32,7 @@ class Shape(ctypes.Structure):
     _fields_ = [
         *((name, c_int) for name in ("count", "width", "height", "symbols", "actions",
                                      "has_targets", "preview", "preview_cells")),
-        ("rules", c_char_p), ("notes", c_char_p)]
+        ("rules", c_char_p), ("notes", c_char_p), ("has_stages", c_int)]
 
 
 class Buffers(ctypes.Structure):
@@ -39,7 +41,12 @@ class Buffers(ctypes.Structure):
 
 
 def _load() -> ctypes.CDLL:
+    # Under OMP_PROC_BIND, GCC's OpenMP pins the thread that loads it to one processor, and every
+    # thread and child that it starts later would inherit that.
+    processors = os.sched_getaffinity(0)
     library = ctypes.CDLL(str(HERE / "libtilesim.so"))
+    if os.sched_getaffinity(0) != processors:
+        os.sched_setaffinity(0, processors)
     pointer = c_void_p
     functions: dict[str, Sequence[Any]] = {  # the result, then the arguments
         "version": [c_char_p],
@@ -52,6 +59,16 @@ def _load() -> ctypes.CDLL:
         "batch_reset": [None, pointer, c_uint64, c_uint64],
         "batch_next": [None, pointer, pointer],
         "batch_action_masks": [None, pointer, pointer],
+        "batch_group_masks": [None, pointer, pointer],
+        "batch_packed_masks": [c_int, pointer, c_int, pointer, pointer],
+        "batch_stages": [None, pointer, pointer],
+        "batch_fork": [pointer, pointer, pointer, c_int, c_int, c_int, pointer],
+        "batch_rollout": [c_int, pointer, c_char_p, ctypes.c_int64, pointer, pointer],
+        "batch_count_afterstates": [None, pointer, pointer],
+        "batch_afterstates": [c_int, pointer, pointer, pointer],
+        "batch_set_position": [c_int, pointer, pointer, c_int, pointer],
+        "batch_from_positions": [pointer, pointer, pointer, c_int, c_int, pointer],
+        "batch_hashes": [None, pointer, pointer],
         "batch_source_masks": [None, pointer, pointer],
         "batch_target_masks": [None, pointer, pointer, pointer],
         "batch_advise": [c_int, pointer, c_char_p, pointer, pointer],
@@ -66,6 +83,7 @@ def _load() -> ctypes.CDLL:
         "evaluation_stop": [None, pointer],
         "evaluation_summary": [c_char_p, pointer],
         "evaluation_pairs": [c_char_p, pointer],
+        "evaluation_games": [c_char_p, pointer],
         "evaluation_points": [c_char_p, pointer],
         "evaluation_cost": [ctypes.c_double, pointer, c_size_t],
         "evaluation_notes": [c_char_p, pointer],
@@ -92,18 +110,36 @@ def c_text(text: str) -> bytes:
     return os.fsencode(text)
 
 
+def pointers(*arrays: NDArray[Any] | None) -> "ctypes.Array[c_void_p]":
+    """A struct of the library that has only pointers. The caller keeps the arrays alive."""
+    return (c_void_p * len(arrays))(*(None if one is None else one.ctypes.data for one in arrays))
+
+
 class Handle(c_void_p):
     """An object of the library, which is closed when nothing refers to it any more."""
 
-    def __init__(self, kind: str, flags: Sequence[tuple[str, str]], *arguments: int) -> None:
-        words = [c_text(word) for flag in flags for word in flag]
-        error = Error()
-        super().__init__(getattr(lib, f"tilesim_{kind}_open")(
-            (c_char_p * (len(words) + 2))(*words), *arguments, ctypes.byref(error)))
-        if not self.value:
-            raise error.exception()
-        closer = weakref.finalize(self, getattr(lib, f"tilesim_{kind}_close"), self.value)
-        closer.atexit = False  # a daemon thread may still be using it
+    close: ClassVar[Any]
+
+    def __del__(self) -> None:
+        self.close(self)
+
+
+class BatchHandle(Handle):
+    close = lib.tilesim_batch_close
+
+
+class EvaluationHandle(Handle):
+    close = lib.tilesim_evaluation_close
+
+
+def open_with(function: Any, flags: Sequence[tuple[str, str]], *arguments: int) -> int:
+    """Calls one of the functions that make an object from options."""
+    words = [c_text(word) for flag in flags for word in flag]
+    error = Error()
+    address = function((c_char_p * (len(words) + 2))(*words), *arguments, ctypes.byref(error))
+    if not address:
+        raise error.exception()
+    return int(address)
 
 
 Tasks = queue.SimpleQueue[Callable[[], None] | None]

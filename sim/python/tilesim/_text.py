@@ -15,7 +15,7 @@ Row = dict[str, Any]
 SWITCHES = {"explain", "lifetimes", "resume", "until-decided"}
 REPEATED = {"board", "bot", "plugin"}
 TEXT_COLUMNS = {"rules", "formulas", "scoring", "strategy", "strategy_a", "strategy_b",
-                "suite_hash"}
+                "suite_hash", "board"}
 
 
 def _word(value: Any) -> str:
@@ -27,13 +27,24 @@ def _word(value: Any) -> str:
 
 
 def flags_of(keywords: Mapping[str, Any]) -> list[tuple[str, str]]:
-    """max_turns=5 is ("max-turns", "5"), a list is joined by commas, and None is left out."""
+    """max_turns=5 is ("max-turns", "5"), a list is joined by commas, and None is left out.
+
+    It takes a row's rules too: width and height make a size, and NaN is left out.
+    """
+    given = {keyword: value for keyword, value in keywords.items()
+             if value is not None and not (isinstance(value, float) and math.isnan(value))}
+    if given.keys() & {"width", "height"}:
+        if "size" in given or not given.keys() >= {"width", "height"}:
+            raise ValueError("give either size, or both width and height")
+        given["size"] = f"{_word(given.pop('width'))}x{_word(given.pop('height'))}"
+    if "formulas" in given:
+        given["formulas"] = given.pop("formulas")  # last, to override the values of turn 0
     flags = []
-    for keyword, value in keywords.items():
+    for keyword, value in given.items():
         name = keyword.replace("_", "-")
         if name in SWITCHES:
             flags += [(name, "")] if value else []
-        elif value is not None:
+        else:
             several = np.iterable(value) and not isinstance(value, (str, bytes))
             words = [_word(item) for item in (value if several else [value])]
             flags += [(name, word) for word in (words if name in REPEATED else [",".join(words)])]
@@ -45,12 +56,12 @@ def take_subset(keywords: dict[str, Any]) -> list[str]:
     subset = flags_of({"subset": keywords.pop("subset", None)})
     glyphs = [glyph.strip() for _, text in subset for glyph in text.split(",")]
     if len(glyphs) != len(set(glyphs) - {""}):
-        raise ValueError("--subset takes different glyphs, such as A,F,Q")
+        raise ValueError("subset takes different glyphs, such as A,F,Q")
     if glyphs and keywords.get("symbols") is None:
         keywords["symbols"] = len(glyphs)
     elif glyphs and (given := _word(keywords["symbols"])).isdecimal() and int(given) != len(glyphs):
         raise ValueError(
-            f"--subset has {len(glyphs)} glyphs, which does not go with --symbols {given}")
+            f"subset has {len(glyphs)} glyphs, which does not go with symbols={given}")
     return glyphs
 
 
@@ -68,6 +79,22 @@ def rows_of(text: str) -> list[Row]:
             for row in csv.DictReader(io.StringIO(text, newline=""))]
 
 
+def in_keywords(message: str) -> str:
+    """The program's message with "--max-turns 5" as "max_turns=5". What it quotes, and any command
+    that it gives, stay as they are."""
+    def keyword(found: re.Match[str]) -> str:
+        if not found["name"]:
+            return found[0].replace("flag", "keyword") if found["flag"] else found[0]
+        name, value = found["name"].replace("-", "_"), found["value"]
+        return f"{name}={value}" if value else name
+
+    message = re.sub(r"(?m)^skipped --.*?: ", lambda rules: re.sub(
+        r"--([a-z-]+) ", lambda flag: flag[1].replace("-", "_") + "=", rules[0]), message)
+    return re.sub(r"(?<![\w/.-])('[^'\n]*'|tilesim \w+ -.*|(?P<flag>flags?\b(?![./]))"
+                  r"|--(?P<name>[a-z][a-z-]*)(?: (?P<value>\d[^\s,;:)]*|'[^'\n]*'))?)",
+                  keyword, message)
+
+
 def warn_of(notes: str) -> None:
     if notes.strip():
-        warnings.warn(notes.strip(), stacklevel=3)
+        warnings.warn(in_keywords(notes.strip()), stacklevel=3)

@@ -5,16 +5,17 @@ import queue
 import re
 import subprocess
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._library import HERE, POLICY, Error, Handle, Tasks, lib, run_interruptibly
-from ._text import SWITCHES, Row, flags_of, rows_of, take_subset, warn_of
-from .batch import Games, Mask
+from ._library import (HERE, POLICY, Error, EvaluationHandle, Tasks, lib, open_with,
+                       run_interruptibly)
+from ._text import SWITCHES, Row, flags_of, in_keywords, rows_of, take_subset, warn_of
+from .batch import Afterstates, Batch, Games, Mask, mask_kind
 
 
 class Observations(dict[str, NDArray[Any]]):
@@ -23,8 +24,8 @@ class Observations(dict[str, NDArray[Any]]):
     The arrays are the policy's to keep. The methods work only until it returns.
     """
 
-    def __init__(self, games: Games) -> None:
-        super().__init__(games.observe())
+    def __init__(self, games: Games, action_mask: str | None = None) -> None:
+        super().__init__(games._observation(action_mask))
         self._games: Games | None = games
 
     def _live(self) -> Games:
@@ -39,8 +40,14 @@ class Observations(dict[str, NDArray[Any]]):
     def status(self) -> NDArray[np.void]:
         return self._live().status()
 
-    def action_masks(self) -> Mask:
-        return self._live().action_masks()
+    def stages(self) -> NDArray[np.int64]:
+        return self._live().stages()
+
+    def action_masks(self, out: NDArray[Any] | None = None, packed: bool = False) -> NDArray[Any]:
+        return self._live().action_masks(out, packed)
+
+    def group_masks(self, out: NDArray[Any] | None = None, packed: bool = False) -> NDArray[Any]:
+        return self._live().group_masks(out, packed)
 
     def source_masks(self) -> Mask:
         return self._live().source_masks()
@@ -50,6 +57,27 @@ class Observations(dict[str, NDArray[Any]]):
 
     def advise(self, strategy: str) -> NDArray[np.int64]:
         return self._live().advise(strategy)
+
+    def fork(self, copies: int = 1, games: ArrayLike | None = None, future: int = 0) -> Batch:
+        return self._live().fork(copies, games, future)
+
+    def rollout(self, strategy: str = "random", moves: int | None = None) -> NDArray[np.float64]:
+        """That of a fork, since the games themselves must not change."""
+        return self.fork().rollout(strategy, moves)
+
+    def afterstates(self, cells: bool = True) -> Afterstates:
+        return self._live().afterstates(cells)
+
+    def set_position(self, cells: ArrayLike, *more: Any, **named: Any) -> Batch:
+        """As Batch.set_position, into a new batch with a game for each position given."""
+        return self._live()._from_positions(cells, *more, **named)
+
+    def hashes(self) -> NDArray[np.uint64]:
+        return self._live().hashes()
+
+    @property
+    def _handle(self) -> ctypes.c_void_p:
+        return self._live()._handle
 
     def __reduce__(self) -> tuple[Any, ...]:
         return dict, (dict(self),)
@@ -61,19 +89,22 @@ Policy = Callable[[Observations], ArrayLike]
 class PolicyCaller:
     """Passes the library's calls of a policy over to the thread that runs `tasks`."""
 
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, policy: Policy, flags: list[tuple[str, str]],
+                 action_mask: str | None) -> None:
         self.policy = policy
+        self.flags = [flag for flag in flags if flag[0] in ("reward", "pad")]
+        self.action_mask = action_mask
         self.tasks = Tasks()
         self.replies: queue.SimpleQueue[int] = queue.SimpleQueue()
-        self.slowest: dict[str, float] = {}
+        self.slowest: dict[Any, float] = {}
 
     def __call__(self, _context: int, handle: int, actions: Any) -> int:
         self.tasks.put(functools.partial(self.answer, handle, actions))
         return self.replies.get()
 
     def answer(self, handle: int, actions: Any) -> None:
-        games = Games(ctypes.c_void_p(handle), self.slowest)
-        seen = Observations(games)
+        games = Games(ctypes.c_void_p(handle), self.flags, self.slowest)
+        seen = Observations(games, self.action_mask)
         try:
             chosen = games._integers("the policy's actions", self.policy(seen))
         finally:
@@ -89,6 +120,12 @@ class Evaluation:
 
     summaries: list[Row]
     pairs: list[Row]
+    _games: str = field(default="", repr=False)
+
+    @functools.cached_property
+    def games(self) -> list[Row]:
+        """A row of --per-game for each game of the policy and of its opponents."""
+        return rows_of(self._games)
 
     @property
     def summary(self) -> Row:
@@ -107,10 +144,13 @@ class Evaluation:
         return str(self.pairs[0][f"strategy_{self.verdict}"]) if decided else None
 
 
-def _play(policy: Policy, keywords: dict[str, Any]) -> Handle:
+def _play(policy: Policy, keywords: dict[str, Any]) -> EvaluationHandle:
     if not callable(policy):
         raise TypeError(f"the policy must be a function of observations, not {policy!r}")
-    handle, caller, error = Handle("evaluation", flags_of(keywords)), PolicyCaller(policy), Error()
+    action_mask = mask_kind(keywords.pop("action_mask", None))
+    flags = flags_of(keywords)
+    handle = EvaluationHandle(open_with(lib.tilesim_evaluation_open, flags))
+    caller, error = PolicyCaller(policy, flags, action_mask), Error()
 
     def run() -> None:
         lib.tilesim_evaluation_run(handle, POLICY(caller), None, ctypes.byref(error))
@@ -131,21 +171,28 @@ def evaluate(policy: Policy, **keywords: Any) -> Evaluation:
     The policy gets Observations of up to `batch` (1024) running games, and returns an action for
     each. It is called on this thread. `against` names built-in strategies, and `name` the policy.
     The other keywords are the flags of `compare` for one rule set, such as rules, size, games,
-    seed, max_turns, metric, precision, margin, until_decided and threads.
+    seed, max_turns, metric, precision, margin, until_decided and threads; and an environment's
+    action_mask, pad and reward.
     """
+    if "per_game" in keywords:
+        raise ValueError("evaluate has no keyword per_game; its result's `games` has the rows")
     take_subset(keywords)
-    handle = _play(policy, keywords)
+    handle = _play(policy, {**keywords, "per_game": "on"})
     warn_of(lib.tilesim_evaluation_notes(handle).decode(errors="replace"))
     return Evaluation(rows_of(lib.tilesim_evaluation_summary(handle).decode(errors="replace")),
-                      rows_of(lib.tilesim_evaluation_pairs(handle).decode(errors="replace")))
+                      rows_of(lib.tilesim_evaluation_pairs(handle).decode(errors="replace")),
+                      lib.tilesim_evaluation_games(handle).decode(errors="replace"))
 
 
 def suite(benchmark: str, policy: Policy, **keywords: Any) -> list[Row]:
     """Scores a batched policy as `tilesim suite` does, and returns its rows with `ns_per_move`.
 
-    The rules, and so the arrays' shapes, change from task to task. The keywords are seed, threads,
-    name, batch, and against: built-in strategies to score too.
+    The rules change from task to task, and so do the arrays' shapes unless `pad` is true. `task`
+    names the one to play, and `against` built-in strategies to score too. The other keywords are
+    seed, threads, name, batch, action_mask and reward.
     """
+    if not isinstance(keywords.get("pad"), str):
+        keywords["pad"] = benchmark if keywords.get("pad") else None
     handle = _play(policy, {**keywords, "suite": benchmark})
     warn_of(lib.tilesim_evaluation_notes(handle).decode(errors="replace"))
     rows = rows_of(lib.tilesim_evaluation_points(handle).decode(errors="replace"))
@@ -162,7 +209,7 @@ def sweep(**keywords: Any) -> list[Row]:
     flags = flags_of(keywords)
     for name, value in flags:
         if name in ("shard", "dry-run", "help") or (name, value) == ("output", "-"):
-            raise ValueError(f"--{name} gives no rows here; run the tilesim program for that")
+            raise ValueError(in_keywords(f"--{name} gives no rows here; run the program for that"))
     words = [f"--{name}" if name in SWITCHES else f"--{name}={value}" for name, value in flags]
     with subprocess.Popen([str(HERE / "bin" / "tilesim"), "sweep", *words], text=True,
                           errors="replace", stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
@@ -175,9 +222,9 @@ def sweep(**keywords: Any) -> list[Row]:
             raise
     said = re.sub(r"(?m)^tilesim: (\S+ games in .* a second$)?", "", said).strip()
     if program.returncode == 2:
-        raise ValueError(said)
+        raise ValueError(in_keywords(said))
     if program.returncode:
-        raise RuntimeError(said or f"tilesim ended with status {program.returncode}")
+        raise RuntimeError(in_keywords(said) or f"tilesim ended with status {program.returncode}")
     warn_of(said)
     output = dict(flags).get("output")
     return rows_of(Path(output).read_text(errors="replace") if output else rows)
