@@ -40,7 +40,7 @@ const Flag plan_games_flags[] = {
     {"games", "N", "games per combination (default 1000); with --precision the most (1M)", 0},
     {"precision", "P%", "stop once the 95% interval of the mean is within P% of it", 0},
     {"metric", "NAME",
-     "what is judged: turns, score or left (default: turns in Lines, score in Klickety)", 0},
+     "what is judged: turns, score, left, moves or stages (default: turns; Klickety: score)", 0},
     {0},
 };
 

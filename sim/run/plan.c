@@ -7,7 +7,7 @@
 #include "engine/memory.h"
 #include "sim/base/signals.h"
 
-const char *const plan_metrics[] = {"turns", "score", "left", NULL};
+const char *const plan_metrics[] = {"turns", "score", "left", "moves", "stages", NULL};
 
 Plan plan_new(const Game *game)
 {

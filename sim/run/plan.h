@@ -10,7 +10,7 @@
 #include "sim/run/values.h"
 #include "sim/stats/tally.h"
 
-/* The names of the measures that Plan.metric can be. Ends with NULL. */
+/* The names of the measures, any of which Plan.metric can be. Ends with NULL. */
 extern const char *const plan_metrics[];
 
 /* Plan.lifetime_budget's default and limits. The upper keeps a game's turns within 32 bits. */
