@@ -273,6 +273,8 @@ bool plan_expand(Plan *plan, Error *error)
         return false;
     for (size_t i = 0; i < plan->count; i++)
         plan->has_stages |= rules_have_stages(&plan->combinations[i].rules);
+    if (plan->metric == MEASURE_STAGES && !plan->has_stages)
+        return FAIL(error, "--metric stages needs rules with stages, such as --rules popstar");
     if (plan->lifetime_budget && !game_is_survived(plan->game) && !plan->has_stages)
         return FAIL(error,
                     "--lifetimes is for games that are to be survived, and %s is one only with "
