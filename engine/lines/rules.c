@@ -278,7 +278,6 @@ const Game lines_game = {
                 [MEASURE_MOVES] = {.title = "Moves", .lifetime = true}},
     .skill = MEASURE_TURNS,
     .difficulty = MEASURE_TURNS,
-    .spawns = true,
     .moves_have_target = true,
     .moves_walk = moves_walk,
     .complete = complete,
