@@ -153,6 +153,14 @@ class MoveListTest(CliTest):
         self.assertIn("score 0, left 9", self.check("# none\n").stdout)
         self.assertIn("m holds no move", self.check("").stderr)
 
+    def test_the_index_picks_from_a_list_of_several_games(self):
+        first, own = "# index 0\n0,0\n", "# index 1\r\n2,0 2,0 2,0\n"
+        for moves in (first + own, own + first, first + own + "# index 2\n\n"):
+            self.assertIn("score 1009, left 0", self.check(moves).stdout)
+        self.assertIn("moves 0, end unfinished", self.check("# index 1\n\n" + first).stdout)
+        self.assertIn("m: it has no moves for --index 1; its 2 games go from index 0 to 5",
+                      self.check(first + "# index 5\n2,0\n", status=2).stderr)
+
     def test_a_skipped_title_is_named(self):
         self.assertEqual(self.check("My moves\n2 0").stderr.splitlines()[0],
                          "tilesim: m:1: skipped 'My moves' as a title")

@@ -137,7 +137,7 @@ static bool read_list(Replay *replay, const Args *args, Error *error)
 static bool open_listed_game(Replay *replay, const Args *args, bool terminal, Error *error)
 {
     const char *path = replay->list_path;
-    const MoveList *list = &replay->list;
+    MoveList *list = &replay->list;
     const Plan *plan = &replay->view.plan;
     SavedHeader header;
     if (!read_list(replay, args, error))
@@ -157,6 +157,8 @@ static bool open_listed_game(Replay *replay, const Args *args, bool terminal, Er
     if (header.game && !header.current && !args_value(args, "spawn") &&
         !rules_upgrade_spawn(&replay->view.deal.combination.rules, error))
         return false;
+    if (!moves_keep_game(list, plan->index, error))
+        return FAIL(error, "%.400s: %s", path, error->text);
     if (list->count % pairs_per_move(replay))
         return FAIL(error, "%.400s:%" PRIu32 ": the last move has no destination", path,
                     list->pair[list->count - 1].line);
