@@ -5,8 +5,11 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-bool input_read(const char *path, size_t limit_mb, Text *text, Error *error)
+#include "sim/base/index.h"
+
+bool input_read_own(const char *path, size_t limit_mb, Text *text, Error *error)
 {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
     if (!file)
@@ -36,28 +39,40 @@ bool input_is_replaced_by(const char *path, const char *target)
            S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-static Text protected_paths; /* each ends with NUL */
+static Index protected_files; /* by device and inode */
 static pthread_mutex_t protected_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static bool look_up(const char *path, bool add)
+{
+    struct stat status;
+    if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0 ||
+        !S_ISREG(status.st_mode))
+        return false;
+    const uint64_t key[] = {(uint64_t)status.st_dev, status.st_ino};
+    pthread_mutex_lock(&protected_lock);
+    size_t number = add ? index_add(&protected_files, key, sizeof key)
+                        : index_find(&protected_files, key, sizeof key);
+    pthread_mutex_unlock(&protected_lock);
+    return number != INDEX_NONE;
+}
 
 void input_protect(const char *path)
 {
-    pthread_mutex_lock(&protected_lock);
-    text_add_bytes(&protected_paths, path, strlen(path) + 1);
-    pthread_mutex_unlock(&protected_lock);
+    look_up(path, true);
 }
 
 bool input_is_protected(const char *target)
 {
-    bool found = false;
-    pthread_mutex_lock(&protected_lock);
-    for (size_t at = 0; !found && at < protected_paths.size;
-         at += strlen(protected_paths.bytes + at) + 1)
-        found = input_is_replaced_by(protected_paths.bytes + at, target);
-    pthread_mutex_unlock(&protected_lock);
-    return found;
+    return look_up(target, false);
 }
 
 void input_forget_protected(void)
 {
-    text_free(&protected_paths);
+    index_free(&protected_files);
+}
+
+bool input_read(const char *path, size_t limit_mb, Text *text, Error *error)
+{
+    input_protect(path);
+    return input_read_own(path, limit_mb, text, error);
 }

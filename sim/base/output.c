@@ -2,11 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "engine/memory.h"
@@ -258,6 +260,27 @@ void output_discard(Output *output)
     if (output->partial)
         unlink(output->partial);
     output_leave(output);
+}
+
+bool output_retire(Output *output, Error *error)
+{
+    char *old = memory_printf("%s.old", output->partial ? output->path : "");
+    bool ok = !output->partial || access(output->path, F_OK) != 0 ||
+              (check_name(old, error) &&
+               (rename(output->path, old) == 0 || cannot_write(old, errno, error)));
+    free(old);
+    output_discard(output);
+    return ok;
+}
+
+double output_room(const Output *output)
+{
+    struct statvfs disk;
+    struct stat own;
+    if (!output->partial || fstatvfs(fileno(output->file), &disk) != 0 || disk.f_blocks == 0 ||
+        fstat(fileno(output->file), &own) != 0)
+        return INFINITY;
+    return (double)disk.f_bavail * (double)disk.f_frsize + (double)own.st_size;
 }
 
 void output_close(Output *output, bool keep)

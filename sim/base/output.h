@@ -30,8 +30,8 @@ bool output_reserve_standard(Error *error);
 bool output_open(Output *output, const char *path, Error *error);
 
 /* Opens and locks it, but leaves an earlier run's PATH.partial as it is, until output_rewind.
- * It refuses while PATH.resume shows that an unfinished sweep needs that file, unless this is the
- * caller's own resume file, `own`, which may be NULL. */
+ * It refuses an input of this command. It refuses too while PATH.resume shows that an unfinished
+ * run needs that file, unless this is the caller's own resume file, `own`, which may be NULL. */
 bool output_claim(Output *output, const char *path, const char *own, Error *error);
 
 /* Goes on after the first `size` bytes, which must have this checksum. With 0, starts afresh. */
@@ -54,6 +54,13 @@ bool output_commit(Output *output, Error *error);
 
 /* Closes it and removes PATH.partial. Harmless after output_commit. */
 void output_discard(Output *output);
+
+/* For an output that there is nothing to write to: discards it, and renames an earlier run's PATH
+ * to PATH.old, so that no later command reads that. */
+bool output_retire(Output *output, Error *error);
+
+/* The bytes that it may grow to on its disk, or infinity if that is not known. */
+double output_room(const Output *output);
 
 /* Closes it and keeps PATH.partial. */
 void output_leave(Output *output);

@@ -38,7 +38,6 @@ void signals_catch(void)
             sigaction(stops[i], &action, NULL);
     }
     signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
 }
 
 int signals_caught(void)

@@ -6,7 +6,7 @@
 /* Those that a caught signal raises. */
 extern Halts signals_halts;
 
-/* Catches SIGINT, SIGTERM and SIGHUP. A closed pipe or a file size limit becomes a write error. */
+/* Catches SIGINT, SIGTERM and SIGHUP. A closed pipe becomes a write error. */
 void signals_catch(void);
 
 /* Acts as if the signal had been caught. */

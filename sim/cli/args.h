@@ -13,7 +13,8 @@ struct Args {
     size_t flag_count;
     const char **operands;
     size_t operand_count;
-    char *line; /* the whole command, quoted for a shell */
+    char *line;            /* the whole command, quoted for a shell */
+    struct Shards *shards; /* NULL, unless `merge` runs this command over them */
 };
 
 /* argv[0] is the command's name. The strings must outlive the result. Call args_free either way. */

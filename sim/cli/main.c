@@ -5,6 +5,7 @@
 #include "sim/base/output.h"
 #include "sim/base/signals.h"
 #include "sim/cli/args.h"
+#include "sim/cli/bot_files.h"
 #include "sim/cli/help.h"
 #include "sim/cli/plugin_guard.h"
 
@@ -30,6 +31,7 @@ static int run(const Command *command, int argc, char **argv, bool help, Error *
         help_command(&text, command);
         status = output_print(&text, error) ? STATUS_DONE : STATUS_FAILED;
     } else {
+        bot_files_protect(&args);
         status = command->run(&args, error);
         plugin_guard_stop();
     }
@@ -57,6 +59,7 @@ static int dispatch(int argc, char **argv, Error *error)
 
 int main(int argc, char **argv)
 {
+    signal(SIGXFSZ, SIG_IGN); /* A file size limit becomes a write error. */
     if (argc < 2) {
         Text text = {0};
         help_program(&text);

@@ -16,11 +16,6 @@
 /* Progress is saved this often, and no more than this much is ever thrown away unasked. */
 enum { SAVE_SECONDS = 1, CHEAP_SECONDS = 30 };
 
-const Flag resume_flags[] = {
-    {"resume", NULL, "continue the run that was writing -o FILE, or start it", 0},
-    {0},
-};
-
 void resumable_name(Resumable *resumable, const Args *args)
 {
     const char *output = args_value(args, "output");
@@ -138,7 +133,7 @@ static bool meet_earlier_run(Resumable *resumable, Error *error)
     const char *path = resumable->path;
     Text bytes = {0};
     Checkpoint checkpoint = {0};
-    bool ok = input_read(path, RECORD_LIMIT_MB, &bytes, error) &&
+    bool ok = input_read_own(path, RECORD_LIMIT_MB, &bytes, error) &&
               resume_parse(&bytes, path, &checkpoint, error);
     char name[32] = "";
     if (ok && sscanf(checkpoint.command, "tilesim %31s", name) == 1 &&

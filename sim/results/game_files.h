@@ -1,26 +1,46 @@
-/* The per-game file of a shard, read row by row for `merge`. It is open only while its buffer is
- * filled, so that any number of them can be read in turn. */
+/* The per-game files of shards, which `merge` joins row by row. Each is open only while its buffer
+ * is filled, so that any number of them can be read in turn. */
 #pragma once
 
 #include "sim/base/output.h"
+#include "sim/study/compare.h"
 
 /* Fill in the fields above the first blank line. */
 typedef struct {
     const char *shard; /* the name of the shard's own file */
-    char *path;        /* as the shard has it, or ""; it is freed with the rest */
+    char *path;        /* from game_file_find; it is freed with the rest */
     uint64_t checksum;
 
     Checksum read; /* of all that has been in the buffer */
     char *buffer;
     size_t at, size, room;
+    int *columns; /* NULL if they are today's; else where it has each of those, or -1 */
 } GameFile;
 
-/* Finds the file and skips its header. `count` such files share the memory for buffers. */
-bool game_file_open(GameFile *file, uint64_t count, Error *error);
+/* Fill in the fields above the first blank line. */
+typedef struct {
+    GameFile *file; /* by the shard's index */
+    uint64_t count;
 
-bool game_file_copy_row(GameFile *file, Output *output, Error *error);
+    Output *output;
+    Text row, usual; /* `usual` is a row of today's, for the columns that a file lacks */
+} GameFiles;
 
-/* Fails unless every row has been copied, and they were the shard's. */
-bool game_file_check_end(GameFile *file, Error *error);
+/* Where the file is that a shard wrote as `path`: beside the shard, where a copy from a cluster
+ * puts it, or else under that name. Use free. */
+char *game_file_find(const char *shard, const char *path);
 
-void game_file_free(GameFile *file);
+bool game_file_is_whole(const char *path, uint64_t checksum);
+
+bool game_files_open(GameFiles *files, const Plan *plan, Output *output, Error *error);
+
+/* Each copies the rows of its games to the output, in the order of a whole run. `files` may be
+ * NULL. */
+bool game_files_copy_result(GameFiles *files, const Result *result, Error *error);
+bool game_files_copy_group(GameFiles *files, const Comparison *comparison, size_t group,
+                           Error *error);
+
+/* Fails unless every row has been copied, and they were the shards'. `files` may be NULL. */
+bool game_files_check_end(GameFiles *files, Error *error);
+
+void game_files_free(GameFiles *files);

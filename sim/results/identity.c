@@ -1,6 +1,7 @@
 #include "sim/results/identity.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "engine/hash.h"
@@ -58,6 +59,32 @@ void identity_write(Text *text, const Plan *plan, bool explain)
     text_printf(text, "the rules=#%" PRIx64 "\nthe strategies=#%" PRIx64 "\n", rules, strategies);
     text_printf(text, "the boards=#%" PRIx64 "\n", hash_boards(plan));
     text_printf(text, "the plug-ins, bots or weights=#%" PRIx64 "\n", files);
+}
+
+/* The value of the last line with this start, or "". */
+static const char *value_of(const char *identity, const char *start)
+{
+    const char *value = "";
+    for (const char *at = identity; (at = strstr(at, start)); at++)
+        if (at == identity || at[-1] == '\n')
+            value = at + strlen(start);
+    return value;
+}
+
+bool identity_read_amounts(const char *identity, Plan *plan)
+{
+    uint64_t max_turns = strtoull(value_of(identity, "--max-turns="), NULL, 10);
+    const char *metric = value_of(identity, "--metric=");
+    plan->seed = strtoull(value_of(identity, "--seed="), NULL, 10);
+    plan->games = strtoull(value_of(identity, "--games="), NULL, 10);
+    plan->max_turns = (uint32_t)max_turns;
+    plan->precision = strtod(value_of(identity, "--precision="), NULL) / 100;
+    plan->lifetime_budget = strtoull(value_of(identity, "--lifetime-budget="), NULL, 10);
+    for (Measure measure = 0; plan_metrics[measure]; measure++)
+        if (*plan_metrics[measure] &&
+            strncmp(metric, plan_metrics[measure], strlen(plan_metrics[measure])) == 0)
+            plan->metric = measure;
+    return plan->games > 0 && plan->games <= MAX_GAMES && max_turns > 0 && max_turns <= MAX_TURNS;
 }
 
 bool identity_check(const char *found, const char *wanted, Error *error)

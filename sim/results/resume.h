@@ -2,8 +2,8 @@
  * unfinished output, and the state of the study. It is replaced whole each time. */
 #pragma once
 
-#include "sim/results/record.h"
 #include "sim/results/sink.h"
+#include "sim/run/record.h"
 
 enum { RESUME_FILES = 16 };
 
@@ -19,11 +19,3 @@ bool resume_save(const char *path, const Checkpoint *checkpoint, Error *error);
 
 /* The strings point into `bytes`. Free the state either way. */
 bool resume_parse(const Text *bytes, const char *name, Checkpoint *checkpoint, Error *error);
-
-/* The state of a sweep: where its run stands, and what its sink has counted. */
-void resume_put_sweep(Text *state, const Run *run, const Sink *sink);
-void resume_get_sweep(RecordReader *state, Run *run, Sink *sink);
-
-/* The last field of a state: whether a finished result has too few games. It may be absent. */
-void resume_put_doubt(Text *state, const Sink *sink);
-void resume_get_doubt(RecordReader *state, Sink *sink);

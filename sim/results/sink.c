@@ -1,8 +1,6 @@
 #include "sim/results/sink.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "sim/base/table.h"
 #include "sim/results/explain_csv.h"
@@ -12,59 +10,13 @@
 
 bool sink_claim_file(Output *output, const char *path, const char *own_resume, Error *error)
 {
-    const char *ending = path ? strrchr(path, '.') : NULL;
-    if (ending && strcmp(ending, ".resume") == 0)
-        return FAIL(error, "cannot write %s: names that end in .resume are for unfinished runs",
-                    path);
     return output_claim(output, path, own_resume, error);
 }
 
-static bool claim_beside(Sink *sink, int file, const char *suffix, Error *error)
+bool sink_is_piped(const Sink *sink, const Output *csv)
 {
-    char *path = output_sibling(sink->path, suffix);
-    bool ok = sink_claim_file(&sink->file[file], path, sink->resume_path, error);
-    free(path);
-    return ok;
-}
-
-static bool claim_summary(Sink *sink, Error *error)
-{
-    if (!sink->beside)
-        return sink_claim_file(&sink->file[FILE_MAIN], sink->path, sink->resume_path, error);
-    return !sink->path || claim_beside(sink, FILE_MAIN, ".summary.csv", error);
-}
-
-bool sink_set_beside(Sink *sink, Output *csv, const Plan *plan, const char *path,
-                     const char *games_path, const char *resume_path, Error *error)
-{
-    if ((path || !output_is_terminal()) && !output_claim(csv, path, resume_path, error))
-        return false;
-    *sink = (Sink){plan, csv->partial ? path : NULL, games_path, .beside = true};
-    return csv->file != output_standard() || !games_path || strcmp(games_path, "-") != 0 ||
-           FAIL(error, "--per-game - needs -o FILE, or the two would share standard output");
-}
-
-bool sink_claim(Sink *sink, Error *error)
-{
-    Output *summary = &sink->file[FILE_MAIN], *games = &sink->file[FILE_GAMES];
-    if (!claim_summary(sink, error) ||
-        (sink->games_path && !sink_claim_file(games, sink->games_path, sink->resume_path, error)))
-        return false;
-    if (summary->file && summary->file == games->file)
-        return FAIL(error, "--per-game - needs -o FILE, or the two would share standard output");
-    if (sink->shard || !summary->partial)
-        return true;
-    return claim_beside(sink, FILE_SURVIVAL, ".survival.csv", error) &&
-           claim_beside(sink, FILE_RUN, ".run.json", error) &&
-           (!sink->explain || claim_beside(sink, FILE_EXPLAIN, ".explain.csv", error));
-}
-
-bool sink_can_resume(const Sink *sink)
-{
-    for (int i = 0; i < SINK_FILES; i++)
-        if (sink->file[i].file && !sink->file[i].partial)
-            return false;
-    return true;
+    const Output *games = &sink->file[FILE_GAMES];
+    return (csv->file && !csv->partial) || (games->file && !games->partial);
 }
 
 static void start_game_row(Text *start, const Combination *combination, uint64_t seed)
@@ -74,7 +26,7 @@ static void start_game_row(Text *start, const Combination *combination, uint64_t
 
 GameLog sink_game_log(Sink *sink)
 {
-    return (GameLog){sink->games_path ? &sink->file[FILE_GAMES] : NULL, start_game_row,
+    return (GameLog){sink->file[FILE_GAMES].file ? &sink->file[FILE_GAMES] : NULL, start_game_row,
                      per_game_writer(sink->plan), NULL};
 }
 
@@ -95,22 +47,21 @@ static void write_csv(Sink *sink, bool header, const Result *result)
     output_take(&sink->file[FILE_EXPLAIN], &text);
 }
 
-bool sink_start(Sink *sink, const char *command, const char *const *swept, Error *error)
+bool sink_start(Sink *sink, const char *command, Error *error)
 {
-    for (int i = 0; i < SINK_FILES; i++)
-        if (!output_rewind(&sink->file[i], 0, 0, error))
-            return false;
+    const char *swept[MAX_RULES + 3];
+    plan_swept(sink->plan, swept);
     Text text = {0};
-    per_game_write_header(&text, sink->plan);
+    if (sink->file[FILE_GAMES].written.size == 0)
+        per_game_write_header(&text, sink->plan);
     output_take(&sink->file[FILE_GAMES], &text);
     run_json_write_start(&text, command, sink->explain, swept);
     output_take(&sink->file[FILE_RUN], &text);
     if (sink->table_row)
         sink->table_row(&sink->table, sink->plan, NULL);
-    if (!sink->shard)
-        write_csv(sink, true,
-                  &(Result){sink->plan, sink->plan->combinations, .tally = &(Tally){.used = 0},
-                            .explained = sink->explain});
+    write_csv(sink, true,
+              &(Result){sink->plan, sink->plan->combinations, .tally = &(Tally){.used = 0},
+                        .explained = sink->explain});
     for (int i = 0; i < SINK_FILES; i++)
         if (!output_check(&sink->file[i], error))
             return false;
@@ -129,7 +80,7 @@ bool sink_add(Sink *sink, const Result *result, Error *error)
     }
     sink->results++;
     sink->doubtful |= result_is_doubtful(result);
-    sink->capped += result->tally->sum[SUM_CENSORED] > 0;
+    sink->capped += result_meets_cap(result);
     return output_check(&sink->file[FILE_MAIN], error);
 }
 
@@ -166,11 +117,9 @@ bool sink_finish(Sink *sink, Error *error)
     return true;
 }
 
-void sink_close(Sink *sink, bool keep)
+void sink_free(Sink *sink)
 {
     if (sink->results)
         print_table(sink);
     text_free(&sink->table);
-    for (int i = 0; i < SINK_FILES; i++)
-        output_close(&sink->file[i], keep);
 }

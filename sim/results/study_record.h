@@ -1,7 +1,7 @@
 /* The states of `tune` and `levels` in a resume file. */
 #pragma once
 
-#include "sim/results/record.h"
+#include "sim/run/record.h"
 #include "sim/study/levels.h"
 #include "sim/study/tune_trials.h"
 

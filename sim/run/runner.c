@@ -4,14 +4,12 @@
 #include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
 #include "engine/memory.h"
 #include "engine/memory_guard.h"
-#include "sim/base/brief.h"
-#include "sim/base/clock.h"
 #include "sim/run/result.h"
+#include "sim/run/run_status.h"
 #include "sim/run/worker.h"
 #include "sim/stats/estimate.h"
 
@@ -21,7 +19,6 @@ enum {
     MOVE_BLOCKS_PER_THREAD = 8, /* blocks whose moves may wait */
     LARGEST_BLOCK = 4096,
     LARGEST_SIDE_BY_SIDE = 1 << 20,
-    MOST_FORFEIT_NOTES = 20, /* of one job */
 };
 
 /* Long enough that the lock is rarely taken, short enough that no thread waits long at the end. */
@@ -49,9 +46,8 @@ typedef struct {
     uint64_t next_game;
     double timed_games, timed_seconds; /* of next_job */
     bool gathering;                    /* one thread at a time has the Run */
-    bool ended, stopped, failed;
+    bool ended, stopped;
     Error error;
-    double started, share_at_start;
 } Queue;
 
 static uint64_t next_look(uint64_t games)
@@ -65,7 +61,7 @@ static atomic_int *halt_of(const Queue *queue, int worker)
     return &queue->run->plan->halts->worker[worker].flag;
 }
 
-static bool is_precise(const Run *run)
+bool runner_is_precise(const Run *run)
 {
     uint64_t games = (uint64_t)run->tally.sum[SUM_GAMES];
     if (run->precision == 0 || games == 0 || next_look(games - 1) != games)
@@ -83,9 +79,6 @@ static uint64_t block_size(const Queue *queue)
 {
     const Run *run = queue->run;
     uint64_t end = run->jobs[queue->next_job].count;
-    /* The first block of a run that goes on from a job which awaits only on_job. */
-    if (queue->handed == 1 && is_precise(run))
-        return 0;
     if (run->precision > 0 && next_look(queue->next_game) < end)
         end = next_look(queue->next_game);
     if (next_is_side_by_side(queue))
@@ -112,13 +105,10 @@ static bool window_is_full(const Queue *queue)
             queue->waiting_games >= KEPT_PER_THREAD * (uint64_t)run->plan->threads);
 }
 
-/* `error` is NULL when the run is only held. */
 static void stop(Queue *queue, const Error *error)
 {
-    if (!queue->stopped && error) {
+    if (!queue->stopped)
         queue->error = *error;
-        queue->failed = true;
-    }
     queue->stopped = true;
     for (int worker = 0; worker < queue->run->plan->threads; worker++)
         atomic_store(halt_of(queue, worker), 1);
@@ -157,53 +147,6 @@ static Slot *hand_out(Queue *queue, int worker)
     return slot;
 }
 
-static void note_forfeits(const Run *run, const Block *block)
-{
-    Int128 before = run->tally.sum[SUM_FORFEITS];
-    for (const char *line = text_string(&block->forfeits); *line; before++) {
-        int length = (int)strcspn(line, "\n");
-        if (before < MOST_FORFEIT_NOTES)
-            monitor_note(run->plan->monitor, "%.*s", length, line);
-        else if (before == MOST_FORFEIT_NOTES)
-            monitor_note(run->plan->monitor,
-                         "further forfeits of this combination are only counted");
-        line += length + 1;
-    }
-}
-
-static double share_done(const Run *run)
-{
-    double played = (double)run->tally.sum[SUM_GAMES], part = 0;
-    if (run->job < run->job_count && played > 0)
-        part = played / fmin((double)run->jobs[run->job].count,
-                             estimate_games_needed(&run->tally, run->plan->metric, run->precision));
-    return ((double)run->job + fmin(part, 1)) / (double)run->job_count;
-}
-
-static double describe(const Queue *queue, Text *line)
-{
-    const Run *run = queue->run;
-    double share = share_done(run), elapsed = clock_seconds() - queue->started;
-    text_printf(line, "%s games", brief_count((double)run->games).text);
-    if (share > queue->share_at_start)
-        text_printf(line, "  %s games/s  about %s left",
-                    brief_count((double)run->games / elapsed).text,
-                    brief_time(ceil(elapsed * (1 - share) / (share - queue->share_at_start))).text);
-    return share;
-}
-
-/* `turns` are those of the game that the run is waiting for, or 0. */
-static void show_progress(const Queue *queue, uint32_t turns)
-{
-    const Run *run = queue->run;
-    Text line = {0};
-    if (turns > 0)
-        text_printf(&line, "at turn %s  ", brief_count(turns).text);
-    double share = run->describe ? run->describe(run, &line) : describe(queue, &line);
-    monitor_progress(run->plan->monitor, share, "%s", line.bytes);
-    text_free(&line);
-}
-
 /* The work that is done without the lock, each piece under a memory guard. */
 typedef struct {
     Queue *queue;
@@ -223,6 +166,17 @@ static bool write_log(Output *output, const Text *text, Error *error)
     return output_check(output, error);
 }
 
+bool runner_end_job(Run *run, bool precise, Error *error)
+{
+    if (run->on_job && !run->on_job(run, precise, error))
+        return false;
+    tally_free(&run->tally);
+    run->seconds = 0;
+    run->kernel = NULL;
+    run->job++;
+    return true;
+}
+
 /* Adds the next block in order to the Run. */
 static bool absorb(void *context, Error *error)
 {
@@ -233,7 +187,7 @@ static bool absorb(void *context, Error *error)
         return true;
     if (block->tally.sum[SUM_GAMES] < block->count)
         return FAIL(error, "interrupted");
-    note_forfeits(run, block);
+    run_status_note_forfeits(run, block);
     tally_merge(&run->tally, &block->tally);
     run->seconds += block->seconds;
     run->games += block->count;
@@ -243,20 +197,15 @@ static bool absorb(void *context, Error *error)
         return false;
     if (run->on_block && !run->on_block(run, block, error))
         return false;
-    bool precise = is_precise(run);
-    if (precise || run->tally.sum[SUM_GAMES] == run->jobs[run->job].count) {
-        if (run->on_job && !run->on_job(run, precise, error))
-            return false;
-        if (run->held)
-            return true;
-        tally_free(&run->tally);
-        run->seconds = 0;
-        run->job++;
-    }
+    bool precise = runner_is_precise(run);
+    bool ended = precise || run->tally.sum[SUM_GAMES] == run->jobs[run->job].count;
+    if ((run->checkpoint && !run->checkpoint(run, ended, error)) ||
+        (ended && !runner_end_job(run, precise, error)))
+        return false;
     if (run->job == run->job_count && run->refill && !run->refill(run, error))
         return false;
     if (monitor_due(run->plan->monitor))
-        show_progress(queue, 0);
+        run_status_show(run, 0);
     return pause_call(run->pause, error);
 }
 
@@ -301,8 +250,8 @@ static void gather(Queue *queue)
         pthread_mutex_lock(&queue->lock);
         queue->waiting_games -= block->count;
         queue->gathered++;
-        if (!ok || queue->run->held)
-            stop(queue, ok ? NULL : &error);
+        if (!ok)
+            stop(queue, &error);
         if (queue->run->job != job)
             cancel_ended_jobs(queue);
         if (queue->run->refill && queue->gathered == queue->handed &&
@@ -354,8 +303,9 @@ static void *tick(void *context)
         if (pthread_cond_timedwait(&queue->end, &queue->lock, &until) == 0 || queue->gathering ||
             queue->gathered == queue->handed || !monitor_due(queue->run->plan->monitor))
             continue;
-        show_progress(queue,
-                      worker_turns(&queue->workers[queue->slots[queue->gathered % WINDOW].worker]));
+        run_status_show(
+            queue->run,
+            worker_turns(&queue->workers[queue->slots[queue->gathered % WINDOW].worker]));
     }
     pthread_mutex_unlock(&queue->lock);
     return NULL;
@@ -387,12 +337,10 @@ bool runner_run(Run *run, Error *error)
         .slots = memory_new(WINDOW, sizeof(Slot)),
         .workers = memory_new((size_t)run->plan->threads, sizeof(Worker)),
         .next_job = run->job,
-        .job_count = run->job_count,
+        .job_count = run->end ? run->end : run->job_count,
         .next_game = (uint64_t)run->tally.sum[SUM_GAMES],
-        .started = clock_seconds(),
-        .share_at_start = share_done(run),
     };
-    run->held = false;
+    run_status_start(run);
     for (int number = 0; number < run->plan->threads; number++)
         queue.workers[number] = (Worker){number, .lock = PTHREAD_MUTEX_INITIALIZER};
     work_and_tick(&queue);
@@ -400,9 +348,9 @@ bool runner_run(Run *run, Error *error)
         block_free(&queue.slots[at % WINDOW].block);
     free(queue.slots);
     free(queue.workers);
-    if (queue.failed)
+    if (queue.stopped)
         *error = queue.error;
-    return !queue.failed;
+    return !queue.stopped;
 }
 
 int runner_cores(const Plan *plan)

@@ -16,10 +16,17 @@ static bool same_combination(const Combination *a, const Combination *b)
 
 static void deal_game(Worker *worker, const Run *run, const Job *job, uint64_t index)
 {
-    plan_deal(run->plan, job->combination, index, &worker->deal);
+    Deal *deal = &worker->deal;
+    if (job->cells) {
+        deal->combination = *job->combination;
+        deal->board = NULL;
+        deal->cells = job->cells;
+    } else {
+        plan_deal(run->plan, job->combination, index, deal);
+    }
     if (run->log.output) {
         text_clear(&worker->row_start);
-        run->log.start(&worker->row_start, &worker->deal.combination, job->seed);
+        run->log.start(&worker->row_start, &deal->combination, job->seed);
     }
 }
 
@@ -112,7 +119,7 @@ static bool play_side_by_side(Worker *worker, const Run *run, Block *block,
     const Job *job = &run->jobs[block->job];
     uint64_t first = job->first + block->start * job->step;
     SideBySide games = {run->plan,
-                        {job->combination, job->seed, first, job->step, block->count},
+                        {job->combination, job->seed, first, job->step, .count = block->count},
                         &run->plan->halts->worker[worker->number].flag,
                         memory_try(block->count, sizeof(Outcome), error),
                         memory_try(block->count, sizeof(char *), error)};
@@ -133,7 +140,7 @@ static bool play_side_by_side(Worker *worker, const Run *run, Block *block,
 static bool probe_opening(Worker *worker, const Run *run, Block *block, Error *error)
 {
     const Job *job = &run->jobs[block->job];
-    if (block->count == 0 || job->first + block->start * job->step > 0)
+    if (block->count == 0 || job->cells || job->first + block->start * job->step > 0)
         return true;
     plan_deal(run->plan, job->combination, 0, &worker->deal);
     if (!opening_is_hard(&worker->deal))
@@ -157,7 +164,7 @@ bool worker_play(Worker *worker, const Run *run, Block *block, Error *error)
      * All strategies of a run share one clock, so that their times compare. */
     double (*clock)(void) = run->plan->external_count > 0 ? clock_seconds : clock_thread_seconds;
     double started = clock();
-    bool unwatched = !run->explain && !run->log.moves && !run->plan->board_count;
+    bool unwatched = !run->explain && !run->log.moves && !run->plan->board_count && !job->cells;
     Outcome together[GAMES_TOGETHER];
     unsigned finished = 0;
     for (uint64_t i = 0; i < block->count; i++, finished >>= 1) {

@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-#include "sim/run/runner.h"
+#include "sim/run/job.h"
 
 /* Start with the number and the lock. */
 typedef struct {

@@ -10,15 +10,15 @@
 #include "sim/base/signals.h"
 #include "sim/stats/estimate.h"
 
-/* The whole sample takes about three seconds; past MOST_SAMPLES, rule sets borrow a neighbour's. */
-enum { SAMPLE_MICROSECONDS = 3000000, LONGEST_SAMPLE = 300000, MOST_SAMPLES = 300 };
+/* Past so many samples, rule sets borrow a neighbour's. */
+enum { MOST_SAMPLES = 300 };
 
 typedef struct {
     double game_seconds;
     double games_needed; /* by --precision */
     bool guessed;        /* no game ended, so game_seconds is that of one that reaches the cap */
     double turns;        /* how far the last game came */
-    double lifetime_seconds;
+    double lifetime_seconds, game_moves;
 } TimeSample;
 
 static void time_is_up(int number)
@@ -60,10 +60,15 @@ static TimeSample sample_with(Player *player, const Run *run, const Job *job, lo
     double turns = games > 0 ? fmax(1, estimate_mean(&tally, MEASURE_TURNS).value) : longest;
     TimeSample sample = {
         seconds / (games + (outcome.end == END_NONE) * fmin(1, fmax(1, cut_short) / turns)),
-        estimate_games_needed(&tally, plan->metric, run->precision), games == 0, cut_short, 0};
+        estimate_games_needed(&tally, plan->metric, run->precision),
+        games == 0,
+        cut_short,
+        0,
+        0};
     /* Splitting about doubles the cost of a move, since it also judges each position. */
     double moves = (double)tally.sum[SUM_OF + MEASURE_MOVES] +
                    (outcome.end == END_NONE ? (double)outcome.moves : 0);
+    sample.game_moves = moves / fmax(1, games);
     if (games == 0 || tally.sum[SUM_CENSORED] > 0)
         sample.lifetime_seconds = 2 * (double)plan->lifetime_budget * seconds / fmax(1, moves);
     tally_free(&tally);
@@ -86,15 +91,14 @@ static bool take_sample(const Run *run, const Job *job, long microseconds, TimeS
     return !signals_caught() || FAIL(error, "interrupted");
 }
 
-bool forecast_jobs(const Run *run, Forecast *forecasts, Error *error)
+bool forecast_jobs(const Run *run, long duration, Forecast *forecasts, Error *error)
 {
     const struct sigaction action = {.sa_handler = time_is_up, .sa_flags = SA_RESTART};
     sigaction(SIGALRM, &action, NULL);
     sigaction(SIGPROF, &action, NULL);
     size_t strategies = run->plan->strategies.count, stride = run->job_count / MOST_SAMPLES + 1;
     size_t samples = (run->job_count / strategies + stride - 1) / stride * strategies;
-    long microseconds =
-        (long)fmax(100, fmin(LONGEST_SAMPLE, SAMPLE_MICROSECONDS / (double)samples));
+    long microseconds = (long)fmax(100, (double)duration / fmax(10, (double)samples));
     TimeSample *latest = memory_new(strategies, sizeof *latest);
     bool ok = true;
     for (size_t i = 0; ok && i < run->job_count; i++) {
@@ -105,7 +109,7 @@ bool forecast_jobs(const Run *run, Forecast *forecasts, Error *error)
         double games = ceil(fmin((double)job->count, sample->games_needed));
         forecasts[i] = (Forecast){
             games, games * sample->game_seconds + (games > 0 ? sample->lifetime_seconds : 0),
-            sample->guessed};
+            games * sample->game_moves, sample->guessed};
     }
     free(latest);
     return ok;

@@ -74,7 +74,7 @@ bool levels_prepare(Levels *levels, Error *error)
         (Run){plan, jobs, count, .on_job = on_job, .pause = levels->pause, .context = levels};
     for (size_t i = 0; jobs && i < count; i++)
         jobs[i] = (Job){&plan->combinations[i % plan->count], plan->seed, i / plan->count,
-                        plan->board_count, plan->games};
+                        plan->board_count, .count = plan->games};
     return jobs && levels->results;
 }
 

@@ -107,7 +107,7 @@ static bool sample_play(Estimator *estimator, Sample *sample, double moves, doub
              estimate_is_within(result_mean(&result, MEASURE_TURNS), (double)games,
                                 0.9 * precision)))
             return true;
-        Job job = {&sample->combination, sample->seed, games, 1, more};
+        Job job = {&sample->combination, sample->seed, games, 1, .count = more};
         Run run = {plan, &job, 1, .on_job = on_job, .context = &sample->tally};
         bool ok = runner_run(&run, estimator->error);
         estimator->lifetime->moves += (double)(run.moves + run.games);

@@ -52,6 +52,14 @@ bool suite_expand(SuiteGames games, Plan *plan, Error *error)
     return task == suite->count;
 }
 
+bool suite_check_plan(SuiteGames games, Plan *plan, Error *error)
+{
+    const Suite *suite = games.suite;
+    return (plan->game == suite_game(suite) && plan->games == suite->games &&
+            plan->board_count == 0 && plan->count == suite->count * plan->strategies.count) ||
+           FAIL(error, "the shards are not of the tasks of %s", suite->name);
+}
+
 void suite_start(SuiteRun *run, SuiteGames games, const Plan *plan)
 {
     *run = (SuiteRun){games, plan, .seed_text = SUITE_PUBLISHED,

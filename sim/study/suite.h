@@ -38,6 +38,9 @@ uint64_t suite_task_seed(SuiteGames games, size_t task);
 /* In place of plan_expand. The rule sets are the tasks, in order. */
 bool suite_expand(SuiteGames games, Plan *plan, Error *error);
 
+/* For a plan that shards describe: fails unless it can be one that suite_expand made. */
+bool suite_check_plan(SuiteGames games, Plan *plan, Error *error);
+
 /* The run must not move afterwards. Call suite_free. */
 void suite_start(SuiteRun *run, SuiteGames games, const Plan *plan);
 void suite_free(SuiteRun *run);

@@ -1,22 +1,9 @@
 #include "sim/study/sweep.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "engine/memory.h"
 #include "sim/study/lifetime.h"
-
-bool shard_parse_part(const char *text, ShardPart *part, Error *error)
-{
-    char *copy = memory_printf("%s", text), *count = copy;
-    const char *index = strsep(&count, "/");
-    bool ok = count && parse_count(index, &part->index) && parse_count(count, &part->count) &&
-              part->index < part->count && part->count <= MAX_SHARDS;
-    free(copy);
-    return ok ||
-           FAIL(error, "--shard takes I/N, with N from 1 to %d and I from 0 to N-1, not '%.80s'",
-                MAX_SHARDS, text);
-}
 
 static bool stays_whole(const Plan *plan)
 {
@@ -47,25 +34,23 @@ static Job shard_job(const Plan *plan, ShardPart part, size_t number)
     return job;
 }
 
-static Result result_of(const Run *run, bool precise)
-{
-    const Job *job = &run->jobs[run->job];
-    return (Result){run->plan,
-                    job->combination,
-                    job->seed,
-                    &run->tally,
-                    precise,
-                    run->explain,
-                    .effort = effort_of(run->plan, job->combination, run->seconds)};
-}
-
-/* A lifetime needs all threads, so the run is held for it. */
 static bool on_job(Run *run, bool precise, Error *error)
 {
     Sweep *sweep = run->context;
-    sweep->waiting = result_of(run, precise);
-    run->held = run->plan->lifetime_budget > 0;
-    return run->held || sweep->on_result(sweep, &sweep->waiting, error);
+    const Job *job = &run->jobs[run->job];
+    tally_free(&sweep->tally);
+    sweep->tally = run->tally;
+    run->tally = (Tally){0};
+    sweep->result = (Result){run->plan,
+                             job->combination,
+                             job->seed,
+                             &sweep->tally,
+                             precise,
+                             run->explain,
+                             .effort = effort_of(run->plan, job->combination, run->seconds)};
+    if (run->kernel)
+        sweep->result.effort.kernel = run->kernel;
+    return run->plan->lifetime_budget || sweep->on_result(sweep, &sweep->result, error);
 }
 
 void sweep_prepare(Sweep *sweep)
@@ -75,33 +60,48 @@ void sweep_prepare(Sweep *sweep)
     for (size_t i = 0; i < plan->count; i++) {
         jobs[i] = shard_job(plan, sweep->part, i);
         jobs[i].seed = sweep->seeds ? sweep->seeds[i / plan->strategies.count] : plan->seed;
+        jobs[i].key = journal_key(RECORD_GAMES, i);
     }
     sweep->run =
         (Run){plan, jobs, plan->count, plan->precision, .on_job = on_job, .context = sweep};
 }
 
-/* Plays the next combination and its lifetime. Until both are done, the run stays at that one. */
+bool sweep_lifetime(Journal *journal, const Result *result, Lifetime *lifetime, Error *error)
+{
+    Plan seeded = *result->plan;
+    seeded.seed = result->seed;
+    uint64_t key =
+        journal_key(RECORD_LIFETIME, (uint64_t)(result->combination - seeded.combinations));
+    RecordReader reader;
+    if (journal_get(journal, key, &reader)) {
+        *lifetime = record_get_lifetime(&reader);
+        return journal_end_read(&reader, error);
+    }
+    if (!journal_may_play(journal, error) ||
+        !lifetime_estimate(&seeded, result->combination, result->tally, lifetime, error))
+        return false;
+    Text record = {0};
+    record_put_lifetime(&record, lifetime);
+    journal_put(journal, key, &record);
+    return journal_save_if_due(journal, error);
+}
+
+/* A lifetime needs all threads, so the runner gets one combination at a time. */
 static bool play_with_lifetime(Sweep *sweep, Error *error)
 {
     Run *run = &sweep->run;
-    run->job_count = run->job + 1;
-    bool played = runner_run(run, error);
-    run->job_count = run->plan->count;
-    if (!played)
+    run->end = run->job + 1;
+    if (!journal_play(sweep->journal, run, error))
         return false;
+    if (sweep->tally.sum[SUM_GAMES] == 0)
+        return true; /* It is another shard's. */
     Lifetime lifetime;
-    Result result = sweep->waiting;
+    Result result = sweep->result;
     result.lifetime = &lifetime;
-    Plan seeded = *run->plan;
-    seeded.seed = result.seed;
-    if (!lifetime_estimate(&seeded, result.combination, result.tally, &lifetime, error) ||
-        !sweep->on_result(sweep, &result, error))
+    if (!sweep_lifetime(sweep->journal, &result, &lifetime, error))
         return false;
     run->moves += (uint64_t)lifetime.moves;
-    tally_free(&run->tally);
-    run->seconds = 0;
-    run->job++;
-    return pause_call(run->pause, error);
+    return sweep->on_result(sweep, &result, error);
 }
 
 bool sweep_play(Sweep *sweep, Error *error)
@@ -109,15 +109,14 @@ bool sweep_play(Sweep *sweep, Error *error)
     Run *run = &sweep->run;
     run->log = sweep->log;
     run->explain = sweep->explain;
-    run->pause = sweep->pause;
     while (run->plan->lifetime_budget && run->job < run->job_count)
         if (!play_with_lifetime(sweep, error))
             return false;
-    return runner_run(run, error);
+    return journal_play(sweep->journal, run, error);
 }
 
 void sweep_free(Sweep *sweep)
 {
-    tally_free(&sweep->run.tally);
+    tally_free(&sweep->tally);
     free((void *)sweep->run.jobs);
 }

@@ -52,8 +52,8 @@ bool trials_play(TrialLog *log, const Plan *plan, Trial *const *trials, size_t c
     Job *jobs = memory_new(count, sizeof *jobs);
     for (size_t i = 0; i < count; i++) {
         uint64_t games = trial_games(trials[i]);
-        jobs[i] =
-            (Job){&trials[i]->combination, trials[i]->seed, games, 1, trials[i]->wanted - games};
+        jobs[i] = (Job){&trials[i]->combination, trials[i]->seed, games, 1,
+                        .count = trials[i]->wanted - games};
     }
     bool ok = play_rest(log, plan, jobs, count, error);
     for (size_t i = 0; ok && i < count; i++) {

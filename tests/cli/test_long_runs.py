@@ -12,7 +12,7 @@ from cli import ROOT, SANITIZED, TILESIM, CliTest, long_play
 
 FILES = ("s.csv", "s.survival.csv", "g.csv")
 OUTPUTS = "-o s.csv --per-game g.csv"
-ENDLESS = f"sweep --strategy random --size 5 --games 1G {OUTPUTS}"
+ENDLESS = f"sweep --strategy random --size 5 --games 5M {OUTPUTS}"
 GAMES = 500 if SANITIZED else 3000  # long enough to be interrupted
 RELEASED = ROOT / "tests" / "released" / "1"
 
@@ -161,7 +161,7 @@ class Resume(LongRun):
 
     def test_damage_is_never_trusted(self):
         self.interrupt(ENDLESS)
-        for name in ("s.csv.resume", "g.csv.partial", "s.csv.partial"):
+        for name in ("s.csv.resume", "g.csv.partial"):
             sound = (self.dir / name).read_bytes()
             for damaged in (b"", sound[:-1], sound[:40] + bytes([sound[40] ^ 1]) + sound[41:]):
                 (self.dir / name).write_bytes(damaged)

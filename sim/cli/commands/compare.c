@@ -2,20 +2,18 @@
 #include "sim/cli/commands/compare.h"
 
 #include "sim/base/brief.h"
-#include "sim/base/clock.h"
-#include "sim/base/signals.h"
-#include "sim/cli/compare_output.h"
-#include "sim/cli/sharding.h"
-#include "sim/results/compare_record.h"
+#include "sim/cli/session.h"
 #include "sim/results/identity.h"
+#include "sim/results/pairs.h"
+#include "sim/view/table/comparison.h"
 
 typedef struct {
     Plan plan;
     Design design;
     CompareRun compare;
-    CompareOutput output; /* of a shard, only the sink */
-    Sharding sharding;
-    Resumable resumable;
+    Output pairs; /* closed when a terminal gets the tables in its place */
+    Sink sink;
+    Session session;
 } CompareCommand;
 
 bool design_from_flags(Design *design, const Plan *plan, const Args *args, Error *error)
@@ -27,32 +25,60 @@ bool design_from_flags(Design *design, const Plan *plan, const Args *args, Error
            (!margin || design_set_margin(design, margin, error)) && design_make(design, error);
 }
 
-static void put_state(void *context, Text *state)
+/* The tables go to standard output, unless a CSV does. Frees the text. */
+static void show(const CompareCommand *job, Text *tables)
 {
-    const CompareCommand *job = context;
-    record_put(state, job->output.sink.results);
-    record_put(state, job->output.sink.capped);
-    record_put_string(state, text_string(&job->output.tables));
-    compare_record_put_run(state, &job->compare);
-    resume_put_doubt(state, &job->output.sink);
-}
-
-static void get_state(void *context, RecordReader *state)
-{
-    CompareCommand *job = context;
-    job->output.sink.results = record_get(state, MAX_COMBINATIONS);
-    job->output.sink.capped = record_get(state, MAX_COMBINATIONS);
-    text_add(&job->output.tables, record_get_string(state));
-    compare_record_get_run(state, &job->compare);
-    resume_get_doubt(state, &job->output.sink);
+    FILE *people = sink_is_piped(&job->sink, &job->pairs) ? stderr : output_standard();
+    progress_clear();
+    fputs(text_string(tables), people);
+    fflush(people);
+    text_free(tables);
 }
 
 static bool on_comparison(CompareRun *compare, Comparison *comparison, Error *error)
 {
     CompareCommand *job = compare->context;
-    if (!job->sharding.wanted)
-        return compare_output_add(&job->output, comparison, error);
-    shard_write_comparison(&job->output.sink, comparison);
+    if (job->session.sharded)
+        return true;
+    if (!game_files_copy_group(job->session.games, comparison, compare->group, error))
+        return false;
+    for (size_t i = 0; i < comparison->side_count; i++) {
+        Result result = side_result(&comparison->sides[i], &job->plan);
+        if (!sink_add(&job->sink, &result, error))
+            return false;
+    }
+    Text text = {0};
+    comparison_table_write(&text, comparison);
+    show(job, &text);
+    pairs_write(&text, comparison);
+    output_take(&job->pairs, &text);
+    return output_check(&job->pairs, error);
+}
+
+static bool play(void *context, Error *error)
+{
+    CompareCommand *job = context;
+    Session *session = &job->session;
+    Text header = {0};
+    pairs_write_header(&header, &job->design);
+    output_take(&job->pairs, &header);
+    job->compare = (CompareRun){&job->design,  session->part, sink_game_log(&job->sink),
+                                on_comparison, job,           .journal = &session->journal};
+    return sink_start(&job->sink, session->args->line, error) && compare_play(&job->compare, error);
+}
+
+static bool finish(void *context, Error *error)
+{
+    CompareCommand *job = context;
+    Text footnote = {0};
+    comparison_table_write_footnote(&footnote, &job->design);
+    show(job, &footnote);
+    if (ferror(output_standard()) && !job->pairs.file)
+        return FAIL(error, "cannot write standard output");
+    if (!output_sync(&job->pairs, error) || !sink_finish(&job->sink, error) ||
+        !output_commit(&job->pairs, error))
+        return false;
+    design_note_aim(&job->design);
     return true;
 }
 
@@ -66,74 +92,30 @@ static void write_identity(Text *text, const Design *design)
                 judge->relative ? "%" : "");
 }
 
-static bool open_outputs(CompareCommand *job, const Args *args, Error *error)
-{
-    Resumable *resumable = &job->resumable;
-    Sharding *sharding = &job->sharding;
-    Sink *sink = &job->output.sink;
-    const char *path = args_value(args, "output"), *games = args_value(args, "per-game");
-    *resumable =
-        (Resumable){{&job->output.pairs}, 1, .put = put_state, .get = get_state, .context = job};
-    resumable_name(resumable, args);
-    write_identity(&sharding->start.identity, &job->design);
-    sharding->start.design = &job->design;
-    job->output.design = &job->design;
-    if (sharding->wanted)
-        *sink = (Sink){&job->plan, path, games, .shard = true};
-    else if (!sink_set_beside(sink, &job->output.pairs, &job->plan, path, games, resumable->path,
-                              error))
-        return false;
-    job->compare = (CompareRun){&job->design,
-                                sharding->start.part,
-                                sink_game_log(sink),
-                                on_comparison,
-                                job,
-                                .pause = resumable_pause(resumable)};
-    compare_prepare(&job->compare);
-    if (!sharding_open(sharding, resumable, sink, error))
-        return false;
-    if (resumable->resumed)
-        command_note("resuming after %zu of %zu comparisons", job->compare.group,
-                     job->design.group_count);
-    if (!sharding->wanted)
-        compare_output_start(&job->output);
-    return true;
-}
-
-static bool play(CompareCommand *job, Error *error)
-{
-    if (!compare_play(&job->compare, error))
-        return resumable_stop(&job->resumable, error);
-    if (job->sharding.wanted ? !shard_finish(&job->output.sink, error)
-                             : !compare_output_finish(&job->output, error))
-        return false;
-    resumable_finish(&job->resumable);
-    command_note("%s game%s in %s", brief_count((double)job->compare.games).text,
-                 job->compare.games == 1 ? "" : "s",
-                 brief_time(clock_seconds() - job->resumable.started).text);
-    return true;
-}
-
 static int compare(CompareCommand *job, const Args *args, Error *error)
 {
-    if (!sharding_from_flags(&job->sharding, args, error) ||
-        !plan_from_flags(&job->plan, args, (PlanDefaults){0}, error) ||
-        !design_from_flags(&job->design, &job->plan, args, error))
+    Session *session = &job->session;
+    if (!session_start(session, args, &job->plan, (PlanDefaults){0}, error) ||
+        !design_from_flags(&job->design, &job->plan, args, error) ||
+        !session_claim_sink(session, &job->sink, &job->pairs, error))
         return STATUS_USAGE;
-    signals_catch();
-    if (!open_outputs(job, args, error))
-        return STATUS_USAGE;
-    return job->sharding.finished || play(job, error) ? STATUS_DONE : STATUS_FAILED;
+    session->design = &job->design;
+    if (session->restored)
+        job->design.wall_clock = args_value(args, "bot") || args_value(args, "plugin");
+    else
+        write_identity(&session->identity, &job->design);
+    int status = session_run(session, play, finish, job, error);
+    if (status == STATUS_DONE && job->compare.games > 0)
+        command_note("%s game%s in %s", brief_count((double)job->compare.games).text,
+                     job->compare.games == 1 ? "" : "s", brief_time(session_seconds(session)).text);
+    return status;
 }
 
 static int run(const Args *args, Error *error)
 {
     CompareCommand job = {0};
     int status = compare(&job, args, error);
-    resumable_close(&job.resumable);
-    sharding_free(&job.sharding);
-    text_free(&job.output.tables);
-    compare_free(&job.compare);
+    session_free(&job.session);
     design_free(&job.design);
     plan_free(&job.plan);
     return status;

@@ -1,47 +1,28 @@
 /* tilesim suite: scores strategies on a fixed list of tasks. */
 #include "sim/view/table/suite.h"
+
 #include "sim/base/brief.h"
-#include "sim/base/clock.h"
-#include "sim/base/signals.h"
-#include "sim/cli/plan_flags.h"
-#include "sim/cli/sharding.h"
-#include "sim/cli/suite_output.h"
+#include "sim/cli/session.h"
 #include "sim/results/identity.h"
-#include "sim/results/suite_record.h"
+#include "sim/results/suite_csv.h"
 
 typedef struct {
     Plan plan;
     SuiteRun suite;
     Sweep sweep;
-    Output csv; /* closed for a shard, and when a terminal gets the tables in its place */
+    Output csv; /* closed when a terminal gets the tables in its place */
     Sink sink;
-    Sharding sharding;
-    Resumable resumable;
+    Session session;
 } SuiteCommand;
-
-static void put_state(void *context, Text *state)
-{
-    const SuiteCommand *job = context;
-    resume_put_sweep(state, &job->sweep.run, &job->sink);
-    suite_record_put_scores(state, &job->suite, job->sweep.run.job);
-}
-
-static void get_state(void *context, RecordReader *state)
-{
-    SuiteCommand *job = context;
-    resume_get_sweep(state, &job->sweep.run, &job->sink);
-    suite_record_get_scores(state, &job->suite, job->sweep.run.job);
-}
 
 static bool on_result(Sweep *sweep, const Result *result, Error *error)
 {
     SuiteCommand *job = sweep->context;
-    if (job->sink.shard) {
-        shard_write_result(&job->sink, result);
+    if (job->session.sharded)
         return true;
-    }
     suite_add(&job->suite, result);
-    return sink_add(&job->sink, result, error);
+    return game_files_copy_result(job->session.games, result, error) &&
+           sink_add(&job->sink, result, error);
 }
 
 static bool read_games(SuiteGames *games, const Args *args, Error *error)
@@ -57,49 +38,41 @@ static bool read_games(SuiteGames *games, const Args *args, Error *error)
     return games->suite && args_count(args, "seed", 0, UINT64_MAX, &games->seed, error);
 }
 
-static bool open_outputs(SuiteCommand *job, const Args *args, Error *error)
+static bool play(void *context, Error *error)
 {
-    Resumable *resumable = &job->resumable;
-    Sharding *sharding = &job->sharding;
-    Sink *sink = &job->sink;
-    const Suite *suite = job->suite.games.suite;
-    const char *path = args_value(args, "output"), *games = args_value(args, "per-game");
-    *resumable = (Resumable){{&job->csv}, 1, .put = put_state, .get = get_state, .context = job};
-    resumable_name(resumable, args);
-    text_printf(&sharding->start.identity, "suite=%s (%s)\n--seed=%s\n", suite->name,
-                suite_hash(suite).text, job->suite.seed_text);
-    identity_write(&sharding->start.identity, &job->plan, false);
-    sharding->start.games = job->suite.games;
-    if (sharding->wanted)
-        *sink = (Sink){&job->plan, path, games, .shard = true};
-    else if (!sink_set_beside(sink, &job->csv, &job->plan, path, games, resumable->path, error))
-        return false;
+    SuiteCommand *job = context;
+    Session *session = &job->session;
     job->sweep = (Sweep){&job->plan,
-                         sharding->start.part,
-                         .log = sink_game_log(sink),
-                         .seeds = job->suite.seeds,
+                         session->part,
+                         .log = sink_game_log(&job->sink),
                          .on_result = on_result,
-                         .pause = resumable_pause(resumable),
-                         .context = job};
+                         .context = job,
+                         .journal = &session->journal,
+                         .seeds = job->suite.seeds};
     sweep_prepare(&job->sweep);
-    if (!sharding_open(sharding, resumable, sink, error))
-        return false;
-    if (resumable->resumed)
-        command_note("resuming after %zu of %zu tasks",
-                     job->sweep.run.job / job->plan.strategies.count, suite->count);
-    return true;
+    return sink_start(&job->sink, session->args->line, error) && sweep_play(&job->sweep, error);
 }
 
-static bool play(SuiteCommand *job, Error *error)
+static bool finish(void *context, Error *error)
 {
-    if (!sweep_play(&job->sweep, error))
-        return resumable_stop(&job->resumable, error);
-    if (job->sink.shard ? !shard_finish(&job->sink, error)
-                        : !suite_output_finish(&job->csv, &job->sink, &job->suite, error))
+    SuiteCommand *job = context;
+    bool piped = sink_is_piped(&job->sink, &job->csv);
+    Text text = {0};
+    suite_conclude(&job->suite);
+    suite_csv_write(&text, &job->suite);
+    output_take(&job->csv, &text);
+    /* The notes on these advise flags that a suite does not have. */
+    job->sink.capped = 0;
+    job->sink.doubtful = false;
+    if (!output_sync(&job->csv, error) || !sink_finish(&job->sink, error) ||
+        !output_commit(&job->csv, error))
         return false;
-    resumable_finish(&job->resumable);
-    command_note("%s games in %s", brief_count((double)job->sweep.run.games).text,
-                 brief_time(clock_seconds() - job->resumable.started).text);
+    suite_table_write(&text, &job->suite);
+    progress_clear();
+    if (!piped)
+        return output_print(&text, error);
+    fputs(text.bytes, stderr);
+    text_free(&text);
     return true;
 }
 
@@ -117,23 +90,28 @@ static int score(SuiteCommand *job, const Args *args, Error *error)
         return STATUS_USAGE;
     if (args_value(args, "tasks"))
         return print_tasks(games, error);
-    if (!sharding_from_flags(&job->sharding, args, error) ||
-        !plan_from_flags(&job->plan, args, (PlanDefaults){.game = games.suite->game}, error) ||
-        !suite_expand(games, &job->plan, error))
+    Session *session = &job->session;
+    Plan *plan = &job->plan;
+    if (!session_start(session, args, plan, (PlanDefaults){.game = games.suite->game}, error) ||
+        !(session->restored ? suite_check_plan : suite_expand)(games, plan, error) ||
+        !session_claim_sink(session, &job->sink, &job->csv, error))
         return STATUS_USAGE;
-    suite_start(&job->suite, games, &job->plan);
-    signals_catch();
-    if (!open_outputs(job, args, error))
-        return STATUS_USAGE;
-    return job->sharding.finished || play(job, error) ? STATUS_DONE : STATUS_FAILED;
+    suite_start(&job->suite, games, plan);
+    text_printf(&session->identity, "suite=%s (%s)\n--seed=%s\n", games.suite->name,
+                suite_hash(games.suite).text, job->suite.seed_text);
+    identity_write(&session->identity, plan, false);
+    int status = session_run(session, play, finish, job, error);
+    if (status == STATUS_DONE && job->sweep.run.games > 0)
+        command_note("%s games in %s", brief_count((double)job->sweep.run.games).text,
+                     brief_time(session_seconds(session)).text);
+    return status;
 }
 
 static int run(const Args *args, Error *error)
 {
     SuiteCommand job = {0};
     int status = score(&job, args, error);
-    resumable_close(&job.resumable);
-    sharding_free(&job.sharding);
+    session_free(&job.session);
     sweep_free(&job.sweep);
     suite_free(&job.suite);
     plan_free(&job.plan);

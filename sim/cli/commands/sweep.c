@@ -3,149 +3,130 @@
 
 #include "engine/memory.h"
 #include "sim/base/brief.h"
-#include "sim/base/clock.h"
-#include "sim/base/signals.h"
-#include "sim/cli/plan_flags.h"
-#include "sim/cli/sharding.h"
+#include "sim/cli/session.h"
 #include "sim/results/identity.h"
 #include "sim/results/per_move.h"
 #include "sim/view/table/forecast.h"
 #include "sim/view/table/summary.h"
 
 typedef struct {
-    const Args *args;
     Plan plan;
     Sweep sweep;
     Sink sink;
     PerMove moves;
-    Sharding sharding;
-    Resumable resumable;
+    Session session;
 } SweepCommand;
-
-static void put_state(void *context, Text *state)
-{
-    const SweepCommand *job = context;
-    resume_put_sweep(state, &job->sweep.run, &job->sink);
-    resume_put_doubt(state, &job->sink);
-}
-
-static void get_state(void *context, RecordReader *state)
-{
-    SweepCommand *job = context;
-    resume_get_sweep(state, &job->sweep.run, &job->sink);
-    resume_get_doubt(state, &job->sink);
-}
 
 static bool on_result(Sweep *sweep, const Result *result, Error *error)
 {
-    Sink *sink = &((SweepCommand *)sweep->context)->sink;
-    if (!sink->shard)
-        return sink_add(sink, result, error);
-    shard_write_result(sink, result);
-    return true;
+    SweepCommand *job = sweep->context;
+    return job->session.sharded || (game_files_copy_result(job->session.games, result, error) &&
+                                    sink_add(&job->sink, result, error));
 }
 
-static bool read_flags(SweepCommand *job, Error *error)
+/* Says how large the file of --per-move will be, and fails if the disk cannot hold that. */
+static bool check_room(SweepCommand *job, Error *error)
 {
-    const Args *args = job->args;
-    Sink *sink = &job->sink;
-    if (!sharding_from_flags(&job->sharding, args, error) ||
-        !plan_from_flags(&job->plan, args, (PlanDefaults){0}, error))
-        return false;
-    *sink = (Sink){&job->plan, args_value(args, "output"), args_value(args, "per-game"),
-                   args_value(args, "explain") != NULL, .shard = job->sharding.wanted};
-    if (!sink->path && output_is_terminal())
-        sink->table_row = summary_table_add;
-    job->sweep = (Sweep){&job->plan,
-                         job->sharding.start.part,
-                         sink->explain,
-                         sink_game_log(sink),
-                         on_result,
-                         job,
-                         .pause = resumable_pause(&job->resumable)};
-    sweep_prepare(&job->sweep);
-    return true;
-}
-
-static bool claim_moves(SweepCommand *job, Error *error)
-{
-    const char *path = args_value(job->args, "per-move");
-    Resumable *resumable = &job->resumable;
-    if (!path)
-        return true;
-    if (job->sink.shard)
-        return FAIL(error, "--per-move does not go with --shard; give each job its own --seed");
-    text_printf(&job->sharding.start.identity, "--per-move=%s\n", path);
-    job->sweep.log.moves = &job->moves.log;
-    resumable->file[resumable->file_count++] = &job->moves.log.output;
-    return per_move_claim(&job->moves, &job->plan, path, resumable->path, error);
-}
-
-static bool open_outputs(SweepCommand *job, Error *error)
-{
-    Sink *sink = &job->sink;
     const Run *run = &job->sweep.run;
-    job->resumable = (Resumable){.put = put_state, .get = get_state, .context = job};
-    resumable_name(&job->resumable, job->args);
-    identity_write(&job->sharding.start.identity, &job->plan, sink->explain);
-    if (!claim_moves(job, error) || !sharding_open(&job->sharding, &job->resumable, sink, error))
-        return false;
-    if (job->resumable.resumed)
-        command_note("resuming after %zu of %zu combinations and %.0f games", run->job,
-                     run->job_count, (double)run->tally.sum[SUM_GAMES]);
-    else if (job->sweep.log.moves)
-        per_move_start(&job->moves);
-    return true;
+    const Output *output = &job->moves.log.output;
+    Forecast *forecasts = memory_new(run->job_count, sizeof *forecasts);
+    bool ok = forecast_jobs(run, FORECAST_GLANCE, forecasts, error), at_least = false;
+    double bytes = 0, room = output_room(output);
+    for (size_t i = 0; i < run->job_count; i++) {
+        bytes += forecasts[i].moves * (double)per_move_record_size(&job->moves);
+        at_least |= forecasts[i].at_most;
+    }
+    free(forecasts);
+    const char *about = at_least ? "at least" : "about";
+    if (ok && bytes > room)
+        return FAIL(error,
+                    "--per-move would write %s %sB to %s, and its disk has room for %sB; lower "
+                    "--games or --max-turns",
+                    about, brief_count(bytes).text, output->path, brief_count(room).text);
+    if (ok)
+        command_note("--per-move will write %s %sB to %s", about, brief_count(bytes).text,
+                     output->path);
+    return ok;
 }
 
-static bool play(SweepCommand *job, Error *error)
+static bool claim_moves(SweepCommand *job, const char *path, Error *error)
 {
-    Run *run = &job->sweep.run;
-    if (!sweep_play(&job->sweep, error))
-        return resumable_stop(&job->resumable, error);
-    if (!output_sync(&job->moves.log.output, error) ||
-        !(job->sink.shard ? shard_finish : sink_finish)(&job->sink, error) ||
-        (job->sweep.log.moves && !per_move_finish(&job->moves, error)))
+    Session *session = &job->session;
+    if (session->sharded)
+        return FAIL(error, "--per-move does not go with --shard; give each job its own --seed");
+    text_printf(&session->identity, "--per-move=%s\n", path);
+    session->log[LOG_MOVES] = session->outputs[session->output_count++] = &job->moves.log.output;
+    if (!per_move_claim(&job->moves, &job->plan, path, session->path, error))
         return false;
-    resumable_finish(&job->resumable);
-    double seconds = clock_seconds() - job->resumable.started;
-    command_note("%s game%s in %s: %s games and %s moves a second",
-                 brief_count((double)run->games).text, run->games == 1 ? "" : "s",
-                 brief_time(seconds).text, brief_count((double)run->games / seconds).text,
-                 brief_count((double)run->moves / seconds).text);
-    return true;
+    text_printf(&session->log_columns, "moves of %zu bytes\n", per_move_record_size(&job->moves));
+    return check_room(job, error);
+}
+
+static bool play(void *context, Error *error)
+{
+    SweepCommand *job = context;
+    job->sweep.log = sink_game_log(&job->sink);
+    job->sweep.log.moves = job->moves.log.output.file ? &job->moves.log : NULL;
+    if (job->sweep.log.moves && job->moves.log.output.written.size == 0)
+        per_move_start(&job->moves);
+    return sink_start(&job->sink, job->session.args->line, error) && sweep_play(&job->sweep, error);
+}
+
+static bool finish(void *context, Error *error)
+{
+    SweepCommand *job = context;
+    return output_sync(&job->moves.log.output, error) && sink_finish(&job->sink, error) &&
+           (!job->sweep.log.moves || per_move_finish(&job->moves, error));
 }
 
 static bool print_forecast(const Run *run, Error *error)
 {
     Text text = {0};
     Forecast *forecasts = memory_new(run->job_count, sizeof *forecasts);
-    bool ok = forecast_jobs(run, forecasts, error);
+    bool ok = forecast_jobs(run, FORECAST_USUAL, forecasts, error);
     if (ok)
         forecast_table_write(&text, run->plan, forecasts);
     free(forecasts);
     return ok && output_print(&text, error);
 }
 
-static int sweep_all(SweepCommand *job, Error *error)
+static int sweep_all(SweepCommand *job, const Args *args, Error *error)
 {
-    if (!read_flags(job, error))
+    Session *session = &job->session;
+    const Run *run = &job->sweep.run;
+    const char *moves = args_value(args, "per-move");
+    if (!session_start(session, args, &job->plan, (PlanDefaults){0}, error))
         return STATUS_USAGE;
-    signals_catch();
-    if (args_value(job->args, "dry-run"))
-        return print_forecast(&job->sweep.run, error) ? STATUS_DONE : STATUS_FAILED;
-    if (!open_outputs(job, error))
+    job->sink.explain = args_value(args, "explain") != NULL;
+    if (!args_value(args, "output") && output_is_terminal())
+        job->sink.table_row = summary_table_add;
+    job->sweep = (Sweep){&job->plan,        session->part,
+                         job->sink.explain, .on_result = on_result,
+                         .context = job,    .journal = &session->journal};
+    sweep_prepare(&job->sweep);
+    if (args_value(args, "dry-run"))
+        return print_forecast(run, error) ? STATUS_DONE : STATUS_FAILED;
+    if (!session->restored)
+        identity_write(&session->identity, &job->plan, job->sink.explain);
+    if (!session_claim_sink(session, &job->sink, NULL, error) ||
+        (moves && !claim_moves(job, moves, error)))
         return STATUS_USAGE;
-    return job->sharding.finished || play(job, error) ? STATUS_DONE : STATUS_FAILED;
+    int status = session_run(session, play, finish, job, error);
+    double seconds = session_seconds(session);
+    if (status == STATUS_DONE && run->games > 0)
+        command_note("%s game%s in %s: %s games and %s moves a second",
+                     brief_count((double)run->games).text, run->games == 1 ? "" : "s",
+                     brief_time(seconds).text, brief_count((double)run->games / seconds).text,
+                     brief_count((double)run->moves / seconds).text);
+    return status;
 }
 
 static int run(const Args *args, Error *error)
 {
-    SweepCommand job = {.args = args};
-    int status = sweep_all(&job, error);
-    sink_close(&job.sink, job.resumable.saved);
-    resumable_close(&job.resumable);
-    sharding_free(&job.sharding);
+    SweepCommand job = {0};
+    int status = sweep_all(&job, args, error);
+    sink_free(&job.sink);
+    session_free(&job.session);
     sweep_free(&job.sweep);
     plan_free(&job.plan);
     return status;

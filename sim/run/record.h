@@ -1,13 +1,12 @@
-/* The bytes of shard and resume files: the line "tilesim KIND VERSION", then numbers and strings,
+/* The bytes of stored work: the line "tilesim KIND VERSION", then numbers and strings,
  * then the checksum of all that in eight bytes, lowest first. A number is zigzag LEB128; a string
  * ends with a NUL. A real is the number of its 64 bits, and a time is in nanoseconds. */
 #pragma once
 
-#include "sim/base/checksum.h"
 #include "sim/base/text.h"
 #include "sim/stats/lifetime.h"
 
-enum { RECORD_LIMIT_MB = 4096, STORED_RULES = 16 };
+enum { RECORD_LIMIT_MB = 4096 };
 
 void record_begin(Text *bytes, const char *kind, int version);
 void record_put(Text *bytes, Int128 number);
@@ -16,8 +15,7 @@ void record_put_seconds(Text *bytes, double seconds);
 void record_put_string(Text *bytes, const char *string);
 void record_put_tally(Text *bytes, const Tally *tally);
 void record_put_lifetime(Text *bytes, const Lifetime *lifetime);
-/* `before` is the checksum of what has already left `bytes` for the file. */
-void record_end(Text *bytes, Checksum before);
+void record_end(Text *bytes);
 
 /* Once something is amiss, `broken` stays set and every read gives the least value. */
 typedef struct {
@@ -32,12 +30,16 @@ bool record_open(RecordReader *reader, const Text *bytes, const char *kind, int 
                  const char *name, Error *error);
 uint64_t record_get(RecordReader *reader, uint64_t most);
 Int128 record_get_within(RecordReader *reader, Int128 least, Int128 most);
+/* Adds a number to the sum, unless that would leave `least` to `most`. */
+void record_add_within(RecordReader *reader, Int128 *sum, Int128 least, Int128 most);
 double record_get_real(RecordReader *reader);
 double record_get_seconds(RecordReader *reader);
 /* Points into the bytes. */
 const char *record_get_string(RecordReader *reader);
-/* Adds to the tally. */
+/* Each adds to the tally: all of one, one of its sums, or an entry's place and amount. */
 void record_get_tally(RecordReader *reader, Tally *tally);
+void record_get_sum(RecordReader *reader, Tally *tally, int sum);
+void record_get_entry(RecordReader *reader, Tally *tally, Series series);
 Lifetime record_get_lifetime(RecordReader *reader);
 /* Fails unless every byte has been read, and made sense. */
 bool record_close(const RecordReader *reader, const char *name, Error *error);

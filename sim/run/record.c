@@ -1,4 +1,4 @@
-#include "sim/results/record.h"
+#include "sim/run/record.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "engine/memory.h"
+#include "sim/base/checksum.h"
 #include "sim/base/platform.h"
 
 void record_begin(Text *bytes, const char *kind, int version)
@@ -54,15 +55,16 @@ void record_put_tally(Text *bytes, const Tally *tally)
     free(entries);
 }
 
-static uint64_t seal(Checksum before, const char *bytes, size_t size)
+static uint64_t seal(const char *bytes, size_t size)
 {
-    checksum_add(&before, bytes, size);
-    return platform_little_endian(checksum_value(&before));
+    Checksum checksum = {0};
+    checksum_add(&checksum, bytes, size);
+    return platform_little_endian(checksum_value(&checksum));
 }
 
-void record_end(Text *bytes, Checksum before)
+void record_end(Text *bytes)
 {
-    uint64_t value = seal(before, bytes->bytes, bytes->size);
+    uint64_t value = seal(bytes->bytes, bytes->size);
     text_add_bytes(bytes, &value, sizeof value);
 }
 
@@ -72,10 +74,10 @@ bool record_open(RecordReader *reader, const Text *bytes, const char *kind, int 
     char lead[32], *end;
     size_t length = (size_t)snprintf(lead, sizeof lead, "tilesim %s ", kind);
     if (strncmp(text_string(bytes), lead, length) != 0)
-        return FAIL(error, "%s is no %s file, or is damaged at its start", name, kind);
+        return FAIL(error, "%s is no shard or resume file, or is damaged at its start", name);
     long version = strtol(bytes->bytes + length, &end, 10);
     size_t size = bytes->size - sizeof(uint64_t);
-    uint64_t expected = seal((Checksum){0}, bytes->bytes, size);
+    uint64_t expected = seal(bytes->bytes, size);
     if (*end != '\n' || end >= bytes->bytes + size ||
         memcmp(bytes->bytes + size, &expected, sizeof expected) != 0)
         return FAIL(error, "%s is damaged or cut short: its checksum is wrong", name);
@@ -104,6 +106,11 @@ Int128 record_get_within(RecordReader *reader, Int128 least, Int128 most)
 uint64_t record_get(RecordReader *reader, uint64_t most)
 {
     return (uint64_t)record_get_within(reader, 0, most);
+}
+
+void record_add_within(RecordReader *reader, Int128 *sum, Int128 least, Int128 most)
+{
+    *sum += record_get_within(reader, least - *sum, most - *sum);
 }
 
 double record_get_real(RecordReader *reader)
@@ -145,10 +152,10 @@ static bool can_be_sum(Int128 sum, Int128 games, Int128 squares)
 static bool is_consistent(const Tally *tally)
 {
     const Int128 *sum = tally->sum;
-    Int128 counted = sum[SUM_GAMES];
+    Int128 counted = tally_counted(tally);
     Int128 deaths = tally_total(tally, BY_TURN_DEATHS, INFINITY);
-    bool sound = sum[SUM_GAMES] <= MAX_GAMES && deaths + sum[SUM_CENSORED] == counted &&
-                 sum[SUM_CLEARED] <= deaths;
+    bool sound = sum[SUM_GAMES] <= MAX_GAMES && sum[SUM_FORFEITS] <= sum[SUM_GAMES] &&
+                 deaths + sum[SUM_CENSORED] == counted && sum[SUM_CLEARED] <= deaths;
     for (Measure measure = 0; sound && measure < MEASURES; measure++) {
         Int128 squares = sum[SUM_OF_SQUARES + measure];
         double between = 0;
@@ -167,35 +174,30 @@ static bool is_consistent(const Tally *tally)
     return sound;
 }
 
+void record_get_sum(RecordReader *reader, Tally *tally, int sum)
+{
+    bool is_square = sum >= SUM_OF_SQUARES;
+    record_add_within(reader, &tally->sum[sum], sum == SUM_OF + MEASURE_SCORE ? -LARGEST_SUM : 0,
+                      is_square ? LARGEST_SQUARES : LARGEST_SUM);
+}
+
+void record_get_entry(RecordReader *reader, Tally *tally, Series series)
+{
+    uint32_t place = (uint32_t)record_get(reader, MAX_TURNS);
+    Int128 before = tally_get(tally, series, place), after = before;
+    bool has_scores = series == BY_BOARD_SUM + MEASURE_SCORE || series == BY_FORFEIT_SUM ||
+                      series == BY_PROBE_SUM;
+    record_add_within(reader, &after, has_scores ? -LARGEST_SUM : 0,
+                      series == BY_FORFEIT_SQUARES ? LARGEST_SQUARES : LARGEST_SUM);
+    tally_add(tally, series, place, after - before);
+}
+
 void record_get_tally(RecordReader *reader, Tally *tally)
 {
-    enum { RELEASED_SUMS = 13, RELEASED_MEASURES = 4 };
-    int sums = (int)record_get_within(reader, RELEASED_SUMS, SUMS);
-    bool released = sums == RELEASED_SUMS;
-    for (int stored = 0; stored < sums; stored++) {
-        int i = stored + (released && stored >= SUM_OF + RELEASED_MEASURES
-                              ? MEASURE_ROOM - RELEASED_MEASURES
-                              : 0);
-        Int128 most = (i < SUM_OF_SQUARES ? LARGEST_SUM : LARGEST_SQUARES) - tally->sum[i];
-        tally->sum[i] +=
-            record_get_within(reader, i == SUM_OF + MEASURE_SCORE ? -LARGEST_SUM : 0, most);
-    }
-    for (uint64_t rest = record_get(reader, UINT64_MAX); rest > 0 && !reader->broken; rest--) {
-        Series series = (Series)record_get_within(reader, BY_TURN_DEATHS, SERIES_END - 1);
-        if (series > BY_BOARD_CLEARED && series < BY_SPAN_TURNS)
-            series += BY_BOARD_SUM - (BY_BOARD_CLEARED + 1);
-        uint32_t place = (uint32_t)record_get(reader, MAX_TURNS);
-        bool may_be_negative = series == BY_BOARD_SUM + MEASURE_SCORE || series == BY_FORFEIT_SUM ||
-                               series == BY_PROBE_SUM;
-        tally_add(tally, series, place,
-                  record_get_within(reader, may_be_negative ? -LARGEST_SUM : 0,
-                                    series == BY_FORFEIT_SQUARES ? LARGEST_SQUARES : LARGEST_SUM));
-    }
-    /* The released formats kept nothing of a forfeited game. */
-    if (released && tally->sum[SUM_FORFEITS] > 0) {
-        tally_add(tally, BY_TURN_DEATHS, 0, tally->sum[SUM_FORFEITS]);
-        tally_add(tally, BY_TURN_FORFEITS, 0, tally->sum[SUM_FORFEITS]);
-    }
+    for (int sum = 0, count = (int)record_get(reader, SUMS); sum < count; sum++)
+        record_get_sum(reader, tally, sum);
+    for (uint64_t rest = record_get(reader, UINT64_MAX); rest > 0 && !reader->broken; rest--)
+        record_get_entry(reader, tally, (Series)record_get_within(reader, 1, SERIES_END - 1));
     reader->broken |= !is_consistent(tally);
 }
 

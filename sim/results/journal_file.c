@@ -1,0 +1,194 @@
+#include "sim/results/journal_file.h"
+
+#include "engine/memory.h"
+#include "sim/external/boards/board.h"
+#include "sim/results/identity.h"
+#include "sim/run/interned.h"
+#include "sim/run/rule_file.h"
+#include "sim/run/rule_text.h"
+
+enum { JOURNAL_VERSION = 1 };
+
+void journal_file_free(JournalFile *file)
+{
+    Text *texts[] = {&file->identity, &file->command, &file->games_path, &file->log_columns,
+                     &file->old_state};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        text_free(texts[i]);
+    journal_free(&file->journal);
+    *file = (JournalFile){0};
+}
+
+void journal_file_write(Text *bytes, const JournalFile *file)
+{
+    const Journal *journal = &file->journal;
+    const Text *texts[] = {&file->identity, &file->command, &file->games_path, &file->log_columns};
+    const uint64_t numbers[] = {file->scripts, file->part.index, file->part.count, file->finished,
+                                file->least_one_spawn};
+    record_begin(bytes, "journal", JOURNAL_VERSION);
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        record_put_string(bytes, text_string(texts[i]));
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        record_put(bytes, numbers[i]);
+    record_put_seconds(bytes, file->seconds);
+    for (int i = 0; i < LOGS; i++) {
+        record_put(bytes, file->log[i].size);
+        record_put(bytes, file->log[i].checksum);
+    }
+    for (size_t i = 0; i < journal->keys.count; i++) {
+        record_put(bytes, journal_key_at(journal, i));
+        record_put(bytes, journal->records[i].size);
+        text_add_bytes(bytes, text_string(&journal->records[i]), journal->records[i].size);
+    }
+    record_end(bytes);
+}
+
+bool journal_file_parse(JournalFile *file, const Text *bytes, const char *name, Error *error)
+{
+    RecordReader reader;
+    if (!record_open(&reader, bytes, "journal", JOURNAL_VERSION, name, error))
+        return false;
+    Text *texts[] = {&file->identity, &file->command, &file->games_path, &file->log_columns};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        text_add(texts[i], record_get_string(&reader));
+    file->scripts = record_get(&reader, UINT64_MAX);
+    file->part.index = record_get(&reader, MAX_SHARDS);
+    file->part.count = record_get(&reader, MAX_SHARDS);
+    file->finished = record_get(&reader, file->part.index < file->part.count);
+    file->least_one_spawn = record_get(&reader, 1);
+    file->seconds = record_get_seconds(&reader);
+    for (int i = 0; i < LOGS; i++) {
+        file->log[i].size = record_get(&reader, INT64_MAX);
+        file->log[i].checksum = record_get(&reader, UINT64_MAX);
+    }
+    while (reader.at < reader.end && !reader.broken) {
+        uint64_t key = record_get(&reader, UINT64_MAX);
+        size_t size = record_get(&reader, UINT32_MAX);
+        if ((reader.broken |= size > (size_t)(reader.end - reader.at)))
+            break;
+        Text record = {0};
+        text_add_bytes(&record, reader.at, size);
+        journal_put(&file->journal, key, &record);
+        reader.at += size;
+    }
+    return record_close(&reader, name, error);
+}
+
+bool journal_file_check_run(const JournalFile *found, const JournalFile *wanted, Error *error)
+{
+    if (!identity_check(text_string(&found->identity), text_string(&wanted->identity), error))
+        return false;
+    if (found->scripts && wanted->scripts && found->scripts != wanted->scripts)
+        return FAIL(error, "a script that --bot names has changed");
+    return found->least_one_spawn == wanted->least_one_spawn ||
+           FAIL(error, "only one of them is from tilesim 1.1, where --spawn was at least 1; play "
+                       "the other with --spawn 'max(1, ...)' and that one again");
+}
+
+static int rule_count(const Game *game)
+{
+    int count = 0;
+    while (game->params[count].name)
+        count++;
+    return count;
+}
+
+void journal_file_put_plan(Journal *journal, const Plan *plan)
+{
+    Text record = {0};
+    int rules = rule_count(plan->game);
+    const uint64_t numbers[] = {(uint64_t)rules,    plan->varies,           plan->board_count,
+                                plan->preset_count, plan->strategies.count, plan->count};
+    record_put_string(&record, plan->game->name);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        record_put(&record, numbers[i]);
+    for (int rule = 0; rule < rules; rule++)
+        record_put(&record, plan->given[rule].count);
+    for (size_t i = 0; i < plan->strategies.count; i++)
+        record_put_string(&record, plan->strategies.item[i].label);
+    for (size_t i = 0; i < plan->count; i++) {
+        const Rules *own = &plan->combinations[i].rules;
+        record_put(&record, plan->hashes[i]);
+        if (i % plan->strategies.count > 0)
+            continue;
+        record_put(&record, own->formulas != NULL);
+        if (own->formulas)
+            record_put_string(&record, own->formulas->text);
+        record_put_string(&record, own->preset->name);
+        for (int rule = 0; rule < rules; rule++)
+            record_put(&record, own->value[rule]);
+    }
+    journal_put(journal, journal_key(RECORD_PLAN, 0), &record);
+}
+
+bool journal_file_get_rules(RecordReader *reader, Rules *rules, const char *formulas, int stored,
+                            int count)
+{
+    Error unused;
+    const Game *game = rules->game;
+    *rules = rules_from_preset(game, game->presets);
+    if (formulas)
+        rules->formulas = intern_formulas(game, (const Formula *[MAX_RULES]){0});
+    rules->preset = rule_file_stored_preset(game, record_get_string(reader));
+    bool ok = rules->preset && (!formulas || rules_read_formulas(rules, formulas, &unused));
+    for (int rule = 0; rule < stored; rule++) {
+        int value = (int)record_get(reader, INT32_MAX);
+        if (rule >= count)
+            continue;
+        rules->value[rule] = value;
+        ok = ok && (param_accepts(&game->params[rule], value) ||
+                    (value == 0 && rules_formula(rules, rule)));
+    }
+    return ok && game->complete(rules->value, &unused);
+}
+
+static void get_combinations(RecordReader *reader, Plan *plan, int rules)
+{
+    Error unused;
+    Combination combination = {.rules.game = plan->game, .max_turns = plan->max_turns};
+    plan->combinations = memory_new(plan->count, sizeof *plan->combinations);
+    plan->hashes = memory_new(plan->count, sizeof *plan->hashes);
+    for (size_t i = 0; i < plan->count && !reader->broken; i++) {
+        plan->hashes[i] = record_get(reader, UINT64_MAX);
+        combination.spec = &plan->strategies.item[i % plan->strategies.count];
+        if (combination.spec == plan->strategies.item) {
+            const char *formulas = record_get(reader, 1) ? record_get_string(reader) : NULL;
+            reader->broken |=
+                !journal_file_get_rules(reader, &combination.rules, formulas, rules, rules) ||
+                !(combination.kernel = registry_kernel(&combination.rules, NULL, &unused));
+        }
+        plan->combinations[i] = combination;
+        plan->has_stages |= !reader->broken && rules_have_stages(&combination.rules);
+    }
+}
+
+bool journal_file_get_plan(const JournalFile *file, Plan *plan, Error *error)
+{
+    RecordReader reader;
+    journal_get(&file->journal, journal_key(RECORD_PLAN, 0), &reader);
+    const Game *game = registry_game(record_get_string(&reader));
+    *plan = plan_new(game ? game : registry_games[0]);
+    int rules = (int)record_get(&reader, MAX_RULES);
+    if (rules > rule_count(plan->game))
+        return FAIL(error, "the shards have rules that this tilesim does not know");
+    plan->varies = (uint32_t)record_get(&reader, UINT32_MAX);
+    plan->board_count = record_get(&reader, MAX_BOARDS);
+    plan->boards = memory_new(plan->board_count, sizeof *plan->boards);
+    plan->preset_count = record_get(&reader, MAX_COMBINATIONS);
+    size_t strategies = (size_t)record_get_within(&reader, 1, MAX_COMBINATIONS);
+    plan->count = (size_t)record_get_within(&reader, 1, MAX_COMBINATIONS);
+    /* Each combination takes a byte at least, which bounds what a short file can ask for. */
+    reader.broken |= !game || rules < RULE_OWN || plan->count % strategies != 0 ||
+                     plan->count > (size_t)(reader.end - reader.at) ||
+                     !identity_read_amounts(text_string(&file->identity), plan);
+    if (reader.broken)
+        return journal_end_read(&reader, error);
+    for (int rule = 0; rule < rules; rule++)
+        plan->given[rule].count = record_get(&reader, MAX_COMBINATIONS);
+    plan->strategies =
+        (StrategyList){memory_new(strategies, sizeof(StrategySpec)), .count = strategies};
+    for (size_t i = 0; i < strategies; i++)
+        plan->strategies.item[i].label = memory_printf("%s", record_get_string(&reader));
+    get_combinations(&reader, plan, rules);
+    return journal_end_read(&reader, error);
+}
