@@ -191,7 +191,7 @@ static inline void features_globals(Features *features, const Zones *zones,
     global[GLOBAL_CONSTANT] = 1;
     global[GLOBAL_EMPTY] = (float)empty * cell * 4 - 2;
     global[2] = afterstate->again;
-    global[3] = (float)afterstate->pending / (float)position->spawn;
+    global[3] = (float)afterstate->pending / (float)at_least(position->spawn, 1);
     global[4] = (float)largest->size * cell * 3 - 1.25F;
     global[5] = (float)second * cell * 8;
     global[6] = (float)(regions->count - 1) * cell * 12 - 0.5F;

@@ -44,11 +44,28 @@ static void futures_draw_symbols(Position *position, Rng *rng)
     }
 }
 
-static void futures_sample_round(Evaluator *evaluator, Position *position, const Spawn *suggested,
+/* Drops the previewed symbols whose cells are taken. */
+static void futures_skip_taken(Position *position)
+{
+    int kept = 0;
+    for (int i = 0; i < position->previewed; i++) {
+        position->next_symbol[kept] = position->next_symbol[i];
+        position->next_cell[kept] = position->next_cell[i];
+        kept += position_symbol(position, position->next_cell[i]) == EMPTY;
+    }
+    position->previewed = kept;
+}
+
+static bool futures_sample_round(Evaluator *evaluator, Position *position, const Spawn *suggested,
                                  Rng *rng)
 {
     const Layout *layout = &evaluator->counts.layout;
-    int preview = position->grid->preview;
+    const Grid *grid = position->grid;
+    int preview = grid->preview;
+    if (position_round_is_fatal(position, position->spawn))
+        return false;
+    if (grid->preview_taken == TAKEN_SKIP)
+        futures_skip_taken(position);
     if (preview == PREVIEW_NONE)
         futures_draw_symbols(position, rng);
     for (int i = 0; suggested && preview != PREVIEW_CELLS && i < position->previewed; i++) {
@@ -59,8 +76,11 @@ static void futures_sample_round(Evaluator *evaluator, Position *position, const
     futures_draw_cells(position, layout, rng_next(rng));
     evaluator_place_preview(position);
     position->previewed = 0;
+    if (grid->spawn_extra && !grid->changes_with_turn)
+        position_follow_turn(position, ++position->outcome.turns);
     if (preview != PREVIEW_NONE)
         futures_draw_symbols(position, rng);
     if (preview == PREVIEW_CELLS)
         futures_draw_cells(position, layout, rng_next(rng));
+    return position->outcome.left <= grid->most_occupied;
 }

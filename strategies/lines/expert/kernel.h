@@ -57,7 +57,7 @@ typedef struct {
     bool (*move)(Position *position, Move move);
     SpawnRound (*next_round)(const Position *position);
     /* Plays a sampled spawn round, and draws the preview after it. `suggested`, unless NULL,
-     * proposes each spawn. */
-    void (*sample_round)(Evaluator *evaluator, Position *position, const Spawn *suggested,
+     * proposes each spawn. False when the round ends the game. */
+    bool (*sample_round)(Evaluator *evaluator, Position *position, const Spawn *suggested,
                          Rng *rng);
 } ExpertKernel;

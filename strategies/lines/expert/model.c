@@ -12,15 +12,17 @@
 
 enum { VERSION_NET = 1, VERSION_BLENDED, VERSION_GENERAL };
 
-/* Points change no move, and the opening only where a game starts. */
-static const WeightsKind own_kind = {"expert", VERSION_BLENDED,
-                                     1U << LINES_SCORING | 1U << LINES_OPENING};
+enum {
+    /* Points change no move, and the opening only where a game starts. */
+    IRRELEVANT_RULES = 1 << LINES_SCORING | 1 << LINES_SCORE_BY | 1 << LINES_OPENING,
+    /* With no file named, shipped weights also serve rules that differ in these. */
+    MINOR_RULES = 1 << LINES_SPAWN_CHECK | 1 << LINES_CROSSING | 1 << LINES_SPAWN_EXTRA |
+                  1 << LINES_EXTRA_MOVE | 1 << LINES_MOVE_CHECK | 1 << LINES_SHORT_ROUND |
+                  1 << LINES_MIN_EMPTY | 1 << LINES_PREVIEW_TAKEN,
+};
 
-/* With no file named, shipped weights also serve rules that differ in these fine points. */
-static const WeightsKind near_kind = {"expert", VERSION_NET,
-                                      1U << LINES_SCORING | 1U << LINES_OPENING |
-                                          1U << LINES_SPAWN_CHECK | 1U << LINES_CROSSING};
-
+static const WeightsKind own_kind = {"expert", VERSION_BLENDED, IRRELEVANT_RULES};
+static const WeightsKind near_kind = {"expert", VERSION_NET, IRRELEVANT_RULES | MINOR_RULES};
 static const WeightsKind general_kind = {"expert", VERSION_GENERAL, UINT32_MAX};
 
 static float worth(int missing, int obstacles, int line)

@@ -114,10 +114,11 @@ static float finish_turn(Expert *expert, Position *position, Pruning pruning)
 static float sample_future(Expert *expert, Position *position, const Spawn *suggested, Rng *rng,
                            int turns)
 {
-    expert->kernel->sample_round(expert->evaluator, position, suggested, rng);
+    if (!expert->kernel->sample_round(expert->evaluator, position, suggested, rng))
+        return 1;
     int left = position_outcome(position)->left;
-    if (left == expert->cells || left == 0)
-        return portable_exp(left ? 0 : -10);
+    if (left == 0)
+        return portable_exp(-10);
     float risk = finish_turn(expert, position, (Pruning){4, 3});
     float later = turns > 1 ? sample_future(expert, position, NULL, rng, turns - 1)
                             : portable_exp(risk < 0 ? risk : 0);

@@ -181,7 +181,7 @@ ALWAYS_INLINE Bytes batch_served_in_pockets(const WindowBatch *batch, const Regi
 
 /* For each listed window. A spare is one of the owner's symbols outside the window. */
 typedef struct {
-    VECTOR_ALIGNED int8_t missing[WINDOW_ROOM]; /* cells that do not hold the owner */
+    VECTOR_ALIGNED int8_t missing[WINDOW_ROOM]; /* cells that lack the owner; 1 in a standing line */
     int8_t blockers[WINDOW_ROOM];               /* other symbols */
     int8_t stuck[WINDOW_ROOM];                  /* blockers that cannot move into the main region */
     int8_t pocketed[WINDOW_ROOM];               /* gaps outside the main region */
@@ -203,7 +203,7 @@ ALWAYS_INLINE void batch_find_statuses(const WindowBatch *batch, const Regions *
         served = batch_served_in_pockets(batch, regions, &pocketed);
     }
     Bytes supply = batch_of_owner(batch, &regions->region[0].bordering) - (own - enclosed.own);
-    *(Bytes *)&statuses->missing[at] = line - own;
+    *(Bytes *)&statuses->missing[at] = bytes_max(line - own, (Bytes){0} + 1);
     *(Bytes *)&statuses->blockers[at] = all - own;
     *(Bytes *)&statuses->stuck[at] = enclosed.all - enclosed.own;
     *(Bytes *)&statuses->pocketed[at] = pocketed;
