@@ -61,8 +61,11 @@ static inline bool afterstate_make(Afterstate *afterstate, Position *after,
     position_copy(after, position);
     for (int i = 0; i < position->previewed; i++)
         after->next_cell[i] = position->next_cell[i];
-    *afterstate = (Afterstate){after, .again = evaluator_move(after, move)};
-    if (!afterstate->again && position_round_is_fatal(after, after->spawn))
+    bool again = evaluator_move(after, move), cleared = after->outcome.left < position->outcome.left;
+    /* Lines in prospect are valued with the move that they earn. Where they earn none, a clear must
+     * count as if it did, or it would always be put off. */
+    *afterstate = (Afterstate){after, .again = grid->extra_move ? again : cleared};
+    if (!again && position_round_is_fatal(after, after->spawn))
         return false;
     after->previewed = 0;
     for (int i = 0; i < position->previewed; i++) {
@@ -76,7 +79,7 @@ static inline bool afterstate_make(Afterstate *afterstate, Position *after,
     }
     if (after->previewed)
         evaluator_place_preview(after);
-    return after->outcome.left <= (afterstate->again ? grid->cells - 1 : grid->most_occupied);
+    return after->outcome.left <= (again ? grid->cells - 1 : grid->most_occupied);
 }
 
 /* Lists the windows that the risk depends on; see counts_list. */
