@@ -5,7 +5,11 @@
 #include <string.h>
 
 #include "engine/bits.h"
+#include "engine/klickety/rules.h"
+#include "engine/lines/rules.h"
 #include "engine/memory.h"
+#include "sim/run/interned.h"
+#include "sim/run/rule_text.h"
 #include "strategies/player.h"
 
 typedef struct {
@@ -25,6 +29,36 @@ static const SignatureCase samples[] = {
     {"klickety", "klickety", 10, 16, 40, false}, {"klickety", "samegame", 15, 15, 40, false},
     {"klickety", "samegame", 7, 6, 20, true},    {"klickety", "ksame", 30, 20, 4, false},
     {"klickety", "codingame", 64, 64, 1, false},
+};
+
+/* Rules that few presets have. They get numbers of their own, marked `variants`. */
+typedef struct {
+    SignatureCase sample;
+    RuleValue values[3]; /* those that are not RULE_WIDTH */
+    const char *formulas;
+} Variant;
+
+static const Variant variants[] = {
+    {{"lines", "lines98", 9, 9, 4, false},
+     .values = {{LINES_SPAWN_EXTRA, 37}, {LINES_SCORE_BY, SCORE_BY_LINE}}},
+    {{"lines", "lines98", 9, 9, 4, false},
+     .values = {{LINES_PREVIEW_TAKEN, TAKEN_SKIP}, {LINES_MIN_EMPTY, 4}}},
+    {{"lines", "lines98", 7, 7, 4, true},
+     .values = {{LINES_PREVIEW_TAKEN, TAKEN_SOURCE}, {LINES_SHORT_ROUND, SHORT_ROUND_END}}},
+    {{"lines", "standard", 6, 6, 4, true},
+     .values = {{LINES_SPAWN_CHECK, CHECK_NEVER}, {LINES_EXTRA_MOVE, EXTRA_MOVE_NO}}},
+    {{"lines", "standard", 12, 6, 2, false},
+     .values = {{LINES_SPAWN_CHECK, CHECK_NEVER},
+                {LINES_MOVE_CHECK, MOVE_CHECK_GRID},
+                {LINES_SCORE_BY, SCORE_BY_SUM}}},
+    {{"lines", "standard", 6, 5, 4, true},
+     .values = {{LINES_SPAWN_CHECK, CHECK_DRAWN}},
+     "spawn=4-turn%7; scoring=m*m+100*spawned"},
+    {{"klickety", "samegame", 7, 6, 10, true},
+     .values = {{KLICKETY_COLUMNS, COLUMNS_STAY}},
+     "end-bonus=50-9*left"},
+    {{"klickety", "popstar", 10, 10, 10, false}, .formulas = NULL},
+    {{"klickety", "ksame", 5, 5, 10, true}, .formulas = "symbols=1+stage; stage-target=30*stage"},
 };
 
 typedef struct {
@@ -71,17 +105,27 @@ static uint64_t sign_games(const Combination *combination, uint64_t games)
     return signer.hash;
 }
 
-static bool sign_sample(const SignatureCase *sample, const Strategy *strategy, bool baseline,
-                        Signer *total)
+static bool sign_variant(const Variant *variant, const Game *game, const Strategy *strategy,
+                         bool baseline, Signer *total)
 {
+    const SignatureCase *sample = &variant->sample;
+    if (strcmp(sample->game, game->name) != 0 || !(baseline || sample->searchable))
+        return true;
     Error error;
-    const Game *game = registry_game(sample->game);
+    const Preset *preset = intern_built_in(game, game_preset(game, sample->preset));
     StrategySpec spec = strategy_spec_of(strategy);
-    Combination combination = {rules_from_preset(game, game_preset(game, sample->preset)), NULL,
-                               &spec, baseline ? 200 : 12};
+    Combination combination = {rules_from_preset(game, preset), NULL, &spec, baseline ? 200 : 12};
     combination.rules.value[RULE_WIDTH] = sample->width;
     combination.rules.value[RULE_HEIGHT] = sample->height;
-    bool same = rules_complete(&combination.rules, &error);
+    for (size_t i = 0; i < COUNT_OF(variant->values) && variant->values[i].rule; i++)
+        combination.rules.value[variant->values[i].rule] = variant->values[i].value;
+    if ((variant->formulas &&
+         !rules_read_formulas(&combination.rules, variant->formulas, &error)) ||
+        !rules_complete(&combination.rules, &error)) {
+        fprintf(stderr, "%s\n", error.text);
+        return false;
+    }
+    bool same = true;
     uint64_t first = 0;
     for (combination.kernel = registry_kernels; combination.kernel->game; combination.kernel++) {
         const Engine *engine = combination.kernel->engine;
@@ -99,20 +143,29 @@ static bool sign_sample(const SignatureCase *sample, const Strategy *strategy, b
     return same;
 }
 
-int main(int argc, char **argv)
+static bool print_signatures(bool all, bool of_variants)
 {
-    bool all = argc > 1 && strcmp(argv[1], "--all") == 0, same = true;
+    bool same = true;
+    size_t count = of_variants ? COUNT_OF(variants) : COUNT_OF(samples);
     for (const Game *const *game = registry_games; *game; game++)
         for (const Strategy *const *strategy = registry_strategies(*game); *strategy; strategy++) {
             bool baseline = strstr((*game)->baselines, (*strategy)->name) != NULL;
             if (!baseline && !all)
                 continue;
             Signer total = {.hash = 0};
-            for (const SignatureCase *sample = samples; sample < samples + COUNT_OF(samples);
-                 sample++)
-                if (strcmp(sample->game, (*game)->name) == 0 && (baseline || sample->searchable))
-                    same &= sign_sample(sample, *strategy, baseline, &total);
-            printf("%s %s %016" PRIx64 "\n", (*game)->name, (*strategy)->name, total.hash);
+            for (size_t i = 0; i < count; i++) {
+                Variant variant = of_variants ? variants[i] : (Variant){.sample = samples[i]};
+                same &= sign_variant(&variant, *game, *strategy, baseline, &total);
+            }
+            printf("%s %s %s%016" PRIx64 "\n", (*game)->name, (*strategy)->name,
+                   of_variants ? "variants " : "", total.hash);
         }
-    return !same;
+    return same;
+}
+
+int main(int argc, char **argv)
+{
+    bool all = argc > 1 && strcmp(argv[1], "--all") == 0;
+    bool same = print_signatures(all, false);
+    return !(print_signatures(all, true) && same);
 }

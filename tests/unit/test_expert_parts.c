@@ -82,6 +82,25 @@ TEST(a_risk_depends_neither_on_earlier_positions_nor_on_the_symbols_names)
     bench_close(bench);
 }
 
+/* Most moves are valued by what they change in the position that was ranked. */
+TEST(a_move_has_the_same_risk_when_it_is_played_out)
+{
+    Bench *bench = bench_open("lines98");
+    for (int step = 0; step < 200 && bench->position.outcome.end == END_NONE; step++) {
+        bench->model.heuristic_share = (float)(step % 3) / 2;
+        Move move = bench_rate(bench).move;
+        for (int i = 0; i < bench->choices.count; i++) {
+            Choice choice = bench->choices.choice[i];
+            assert_true(evaluator_risk(bench->evaluator, &bench->position, choice.move) ==
+                        choice.risk);
+        }
+        if (step % 5 == 0)
+            move = position_random_move(&bench->position, &bench->rng);
+        position_play(&bench->position, move, &bench->rng, NULL);
+    }
+    bench_close(bench);
+}
+
 TEST(the_gradient_is_the_slope_of_the_risk)
 {
     Bench *bench = bench_open("standard");
@@ -236,6 +255,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_score_is_the_sum_of_its_terms),
         cmocka_unit_test(a_risk_depends_neither_on_earlier_positions_nor_on_the_symbols_names),
+        cmocka_unit_test(a_move_has_the_same_risk_when_it_is_played_out),
         cmocka_unit_test(the_gradient_is_the_slope_of_the_risk),
         cmocka_unit_test(the_general_gradient_follows_the_chain_rule),
         cmocka_unit_test(imagined_spawns_are_uniform),

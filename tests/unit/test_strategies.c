@@ -1,8 +1,11 @@
 /* What every registered strategy of every game must do, whoever adds it. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "engine/memory.h"
+#include "sim/run/interned.h"
+#include "sim/run/rule_text.h"
 #include "strategies/player.h"
 #include "tests/support/unit.h"
 
@@ -13,6 +16,7 @@ static void assert_same(Outcome a, Outcome b)
     assert_int_equal(a.score, b.score);
     assert_int_equal(a.left, b.left);
     assert_int_equal(a.end, b.end);
+    assert_int_equal(a.stages, b.stages);
 }
 
 static void ignore(Observer *self, const Position *position, const Event *event)
@@ -84,7 +88,7 @@ static void conform_to_the_end(Rules rules)
 
 static Rules rules_of_size(const Game *game, const Preset *preset, int width, int height)
 {
-    Rules rules = rules_from_preset(game, preset);
+    Rules rules = rules_from_preset(game, intern_built_in(game, preset));
     rules.value[RULE_WIDTH] = width;
     rules.value[RULE_HEIGHT] = height;
     return rules;
@@ -116,6 +120,62 @@ TEST(whole_games_of_every_preset_are_the_same_on_every_kernel)
                 rules.value[param_index((*game)->params, "spawn")] = 5;
             }
             conform_to_the_end(rules);
+        }
+}
+
+/* One for each rule that takes a formula of an argument. */
+static const char *formula_of(const Param *param)
+{
+    static const char *const formulas[][2] = {
+        {"symbols", "2+%s%%4"},   {"spawn", "5-%s%%8"},      {"scoring", "3*%s"},
+        {"end-bonus", "40-7*%s"}, {"stage-target", "12*%s"},
+    };
+    for (size_t i = 0; i < COUNT_OF(formulas); i++)
+        if (strcmp(formulas[i][0], param->name) == 0)
+            return formulas[i][1];
+    fail_msg("give this test a formula for --%s", param->name);
+    return NULL;
+}
+
+/* Each rule of the game's table has its default, a small value or a formula. */
+static Rules any_rules(const Game *game, Rng *rng)
+{
+    for (;;) {
+        int longest = rng_below(rng, 8) ? 6 : 16, used = 0;
+        Rules rules = rules_of_size(game, game->presets, 3 + rng_below(rng, longest),
+                                    3 + rng_below(rng, longest));
+        char formulas[200] = "";
+        for (int rule = RULE_SYMBOLS; game->params[rule].name; rule++) {
+            const Param *param = &game->params[rule];
+            int choices = 0, span = param->hundredths_of ? 100 : 6;
+            while (param->choices && param->choices[choices + (param->argument != NULL)])
+                choices++;
+            if (param->argument && rng_below(rng, 4) == 0) {
+                used += sprintf(formulas + used, "%s%s=", used ? "; " : "", param->name);
+                used += sprintf(formulas + used, formula_of(param), param->argument);
+            } else if (rng_below(rng, 3)) {
+                int value = (int)param->min + rng_below(rng, choices ? choices : span);
+                rules.value[rule] = param_accepts(param, value) ? value : (int)param->max;
+            }
+        }
+        Error error;
+        assert_true(rules_read_formulas(&rules, formulas, &error));
+        if (rules_complete(&rules, &error))
+            return rules;
+    }
+}
+
+TEST(any_rules_are_played_legally_and_the_same_on_every_kernel)
+{
+    Rng rng = {25};
+    for (const Game *const *game = registry_games; *game; game++)
+        for (int trial = 0; trial < 50; trial++) {
+            Rules rules = any_rules(*game, &rng);
+            for (const Strategy *const *strategy = registry_strategies(*game); *strategy;
+                 strategy++) {
+                StrategySpec spec = quick_spec(*strategy);
+                conform(&rules, &spec, 20);
+            }
         }
 }
 
@@ -207,6 +267,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(default_settings_play_every_preset_the_same_on_every_kernel),
         cmocka_unit_test(whole_games_of_every_preset_are_the_same_on_every_kernel),
+        cmocka_unit_test(any_rules_are_played_legally_and_the_same_on_every_kernel),
         cmocka_unit_test(crowded_grids_that_fill_each_kernel_are_played_to_the_end),
         cmocka_unit_test(a_width_that_was_left_out_still_names_a_kernel),
         cmocka_unit_test(too_large_a_request_for_memory_is_an_error),

@@ -61,7 +61,8 @@ static inline bool afterstate_make(Afterstate *afterstate, Position *after,
     position_copy(after, position);
     for (int i = 0; i < position->previewed; i++)
         after->next_cell[i] = position->next_cell[i];
-    bool again = evaluator_move(after, move), cleared = after->outcome.left < position->outcome.left;
+    bool again = evaluator_move(after, move),
+         cleared = after->outcome.left < position->outcome.left;
     /* Lines in prospect are valued with the move that they earn. Where they earn none, a clear must
      * count as if it did, or it would always be put off. */
     *afterstate = (Afterstate){after, .again = grid->extra_move ? again : cleared};

@@ -181,12 +181,13 @@ ALWAYS_INLINE Bytes batch_served_in_pockets(const WindowBatch *batch, const Regi
 
 /* For each listed window. A spare is one of the owner's symbols outside the window. */
 typedef struct {
-    VECTOR_ALIGNED int8_t missing[WINDOW_ROOM]; /* cells that lack the owner; 1 in a standing line */
-    int8_t blockers[WINDOW_ROOM];               /* other symbols */
-    int8_t stuck[WINDOW_ROOM];                  /* blockers that cannot move into the main region */
-    int8_t pocketed[WINDOW_ROOM];               /* gaps outside the main region */
-    int8_t unserved[WINDOW_ROOM];               /* gaps that no spare is left to reach */
-    int8_t supply[WINDOW_ROOM];                 /* spares that can move into the main region */
+    VECTOR_ALIGNED int8_t
+        missing[WINDOW_ROOM];     /* cells that lack the owner; 1 in a standing line */
+    int8_t blockers[WINDOW_ROOM]; /* other symbols */
+    int8_t stuck[WINDOW_ROOM];    /* blockers that cannot move into the main region */
+    int8_t pocketed[WINDOW_ROOM]; /* gaps outside the main region */
+    int8_t unserved[WINDOW_ROOM]; /* gaps that no spare is left to reach */
+    int8_t supply[WINDOW_ROOM];   /* spares that can move into the main region */
 } WindowStatuses;
 
 /* Without `paths` it does not look at the windows' cells. */

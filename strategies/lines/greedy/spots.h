@@ -87,8 +87,7 @@ ALWAYS_INLINE Cells flanks_find(Flanks *restrict flanks, const Position *positio
     for (; WORDS <= 3 && i <= LEAST_DEPTH; i++)
         flanks_deepen(flanks, i, position, &neighbours, &joined_on);
     int too_deep = grid->lines_stand ? LINES_MAX_SIDE : grid->line;
-    for (; i == 1 || (i < too_deep && sets_any(sets_or(neighbours.before, neighbours.after)));
-         i++)
+    for (; i == 1 || (i < too_deep && sets_any(sets_or(neighbours.before, neighbours.after))); i++)
         flanks_deepen(flanks, i, position, &neighbours, &joined_on);
     return sets_union(sets_or(neighbours.joined, joined_on));
 }
