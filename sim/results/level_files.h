@@ -6,8 +6,5 @@
 
 void level_files_write_row(Row *row, const Levels *levels, size_t board);
 
-/* The board as --board reads it, below a comment with its name and difficulty. */
+/* The board as --board reads it, with its rules, below a comment with its name and difficulty. */
 void level_files_write_board(Text *text, const Levels *levels, size_t board);
-
-/* Adds, as flags, the rules that the board itself brought and that a text grid cannot hold. */
-void level_files_add_own_rules(Text *flags, const Levels *levels, size_t board);

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "engine/memory.h"
 #include "sim/external/boards/board.h"
@@ -40,7 +39,7 @@ static char *last_strategy(const Csv *csv)
     for (size_t column = csv->header.count; column-- > 0;) {
         const char *name = csv->header.bytes.bytes + csv->header.start[column];
         int length = (int)strlen(name) - (int)strlen("_cleared");
-        if (length > 0 && strcasecmp(name + length, "_cleared") == 0)
+        if (length > 0 && csv_same_name(name + length, "_cleared"))
             return memory_printf("%.*s", length, name);
     }
     return NULL;

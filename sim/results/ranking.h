@@ -2,8 +2,9 @@
 #pragma once
 
 #include "sim/study/tune.h"
+#include "sim/study/tune_each.h"
 
-void ranking_write(Text *text, const Race *race);
+void ranking_write(Text *text, const Search *search, const Ranking *ranking);
 
-/* The first rule set, as a rule file. */
-void ranking_write_winner(Text *text, const Race *race);
+/* Under --each: a row for each value, with the figures of the user's own rules too. */
+void ranking_write_each(Text *text, const Search *search, const Progression *game);

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "engine/memory.h"
+#include "sim/run/result.h"
+#include "sim/study/level_solution.h"
 
 const char *const level_figure_names[] = {"cleared", "score", "left", NULL};
 
@@ -24,83 +26,156 @@ bool levels_parse_band(LevelBand *band, const char *text, Error *error)
                       text);
 }
 
-bool levels_deal(Plan *plan, size_t count, Error *error)
+LevelResult level_result(const Plan *plan, const Combination *combination, const Tally *tally)
 {
-    const Rules *rules = &plan->combinations->rules;
-    const Engine *engine = plan->combinations->kernel->engine;
+    Result played = {plan, combination, .tally = tally};
+    LevelResult result = {{
+        [LEVEL_CLEARED] =
+            estimate_share((double)tally->sum[SUM_CLEARED], (double)tally->sum[SUM_GAMES]),
+        [LEVEL_SCORE] = result_mean(&played, MEASURE_SCORE),
+        [LEVEL_LEFT] = result_mean(&played, MEASURE_LEFT),
+    }};
+    for (int i = 0; !combination_uses_chance(combination) && i < LEVEL_FIGURES; i++)
+        result.figure[i].low = result.figure[i].high = result.figure[i].value;
+    return result;
+}
+
+void level_free(LevelBoard *level)
+{
+    free(level->cells);
+    free(level->solution);
+}
+
+int8_t *levels_deal_one(const Plan *plan, const Combination *combination, uint64_t index)
+{
+    const Engine *engine = combination->kernel->engine;
     Grid *grid = memory_new(1, engine->grid_size);
     Position *position = memory_new(1, engine->position_size);
-    engine->prepare(grid, rules, plan->max_turns);
+    int8_t *cells = memory_new((size_t)rules_cells(&combination->rules), 1);
+    Rng dealer = rng_stream(plan->seed, index, ROLE_DEALER);
+    engine->prepare(grid, &combination->rules, plan->max_turns);
+    engine->start(position, grid, NULL, &dealer, NULL);
+    engine->board(position, cells);
+    free(position);
+    free(grid);
+    return cells;
+}
+
+bool levels_deal(Plan *plan, size_t count, Error *error)
+{
     plan->boards = memory_try(count, sizeof *plan->boards, error);
     while (plan->boards && plan->board_count < count) {
         Board *board = &plan->boards[plan->board_count];
-        Rng dealer = rng_stream(plan->seed, plan->board_count, ROLE_DEALER);
-        if (!(board->cells = memory_try((size_t)rules_cells(rules), 1, error)))
-            break;
-        engine->start(position, grid, NULL, &dealer, NULL);
-        engine->board(position, board->cells);
+        board->cells = levels_deal_one(plan, plan->combinations, plan->board_count);
         for (int rule = 0; rule < MAX_RULES; rule++)
             board->value[rule] = RULE_UNSET;
         board->name = memory_printf("%zu", plan->board_count++);
     }
-    free(position);
-    free(grid);
-    return plan->board_count == count;
+    return plan->boards != NULL;
+}
+
+void levels_take_plan(Levels *levels)
+{
+    const Plan *plan = levels->plan;
+    size_t first = 0, used = plan->count, room = used;
+    levels->combinations = memory_new(room, sizeof(Combination));
+    memcpy(levels->combinations, plan->combinations, used * sizeof(Combination));
+    levels->item = memory_new(plan->board_count, sizeof *levels->item);
+    for (; levels->count < plan->board_count; levels->count++) {
+        Deal deal;
+        plan_deal(plan, plan->combinations, levels->count, &deal);
+        if (!rules_equal(&deal.combination.rules, &levels->combinations[first].rules)) {
+            first = used;
+            levels->combinations =
+                memory_grow(levels->combinations, &room, used + plan->count, sizeof(Combination));
+            for (size_t i = 0; i < plan->count; i++) {
+                levels->combinations[used] = deal.combination;
+                levels->combinations[used++].spec = plan->combinations[i].spec;
+            }
+        }
+        size_t cells = (size_t)rules_cells(&deal.combination.rules);
+        levels->item[levels->count] = (LevelBoard){
+            levels->count, first, memcpy(memory_new(cells, 1), deal.cells, cells), .goal = NAN};
+    }
+}
+
+/* The games are numbered as in a sweep of these boards. */
+static Job job_on(const Levels *levels, size_t board, size_t strategy)
+{
+    const LevelBoard *level = &levels->item[board];
+    const Combination *combination = &levels->combinations[level->first + strategy];
+    uint64_t games = combination_uses_chance(combination) ? levels->plan->games : 1;
+    return (Job){combination, levels->plan->seed,   board, levels->count,
+                 games,       .cells = level->cells};
 }
 
 static bool on_job(Run *run, bool precise, Error *error)
 {
     (void)precise, (void)error;
-    const Tally *tally = &run->tally;
     Levels *levels = run->context;
-    levels->capped |= tally->sum[SUM_CENSORED] > 0;
-    levels->forfeited |= tally->sum[SUM_FORFEITS] > 0;
-    levels->results[run->job] = (LevelResult){{
-        [LEVEL_CLEARED] =
-            estimate_share((double)tally->sum[SUM_CLEARED], (double)tally_counted(tally)),
-        [LEVEL_SCORE] = estimate_mean(tally, MEASURE_SCORE),
-        [LEVEL_LEFT] = estimate_mean(tally, MEASURE_LEFT),
-    }};
+    const Job *job = &run->jobs[run->job];
+    size_t strategies = levels->plan->strategies.count;
+    levels->capped |= run->tally.sum[SUM_CENSORED] > 0;
+    levels->forfeited |= run->tally.sum[SUM_FORFEITS] > 0;
+    levels->results[job->first * strategies + run->job % strategies] =
+        level_result(levels->plan, job->combination, &run->tally);
     return true;
 }
 
-bool levels_prepare(Levels *levels, Error *error)
+static bool find_solution(Levels *levels, size_t board, Error *error)
 {
     const Plan *plan = levels->plan;
-    size_t count = plan->board_count * plan->count;
-    Job *jobs = memory_try(count, sizeof *jobs, error);
-    levels->results = memory_try(count, sizeof *levels->results, error);
-    levels->run =
-        (Run){plan, jobs, count, .on_job = on_job, .pause = levels->pause, .context = levels};
-    for (size_t i = 0; jobs && i < count; i++)
-        jobs[i] = (Job){&plan->combinations[i % plan->count], plan->seed, i / plan->count,
-                        plan->board_count, .count = plan->games};
-    return jobs && levels->results;
+    char **solution = &levels->item[board].solution;
+    bool wanted = levels_need_solution(levels) && levels_figure_in_band(levels, board);
+    if (monitor_due(plan->monitor))
+        monitor_progress(plan->monitor, (double)board / (double)levels->count, "finding solutions");
+    for (size_t strategy = 0; !*solution && strategy < plan->strategies.count; strategy++) {
+        Job job = job_on(levels, board, strategy);
+        if (levels_result(levels, board, strategy)->figure[LEVEL_CLEARED].value == 0)
+            continue;
+        if (!solution_from_games(plan, &job, solution, error))
+            return false;
+        wanted = true;
+    }
+    Job job = job_on(levels, board, 0);
+    return *solution || !wanted ||
+           solution_from_solver(plan, levels->journal, &job, solution, error);
+}
+
+bool levels_rate(Levels *levels, Error *error)
+{
+    size_t strategies = levels->plan->strategies.count, step = levels->shards ? levels->shards : 1;
+    Job *jobs = memory_try(levels->count * strategies, sizeof *jobs, error);
+    Run run = {levels->plan, jobs, .on_job = on_job, .context = levels};
+    levels->results = memory_try(levels->count * strategies, sizeof *levels->results, error);
+    bool ok = jobs && levels->results;
+    for (size_t board = levels->shard; ok && board < levels->count; board += step)
+        for (size_t strategy = 0; strategy < strategies; strategy++)
+            jobs[run.job_count++] = job_on(levels, board, strategy);
+    ok = ok && (run.job_count == 0 || journal_play(levels->journal, &run, error));
+    for (size_t board = levels->shard; ok && board < levels->count; board += step)
+        ok = find_solution(levels, board, error);
+    tally_free(&run.tally);
+    free(jobs);
+    return ok;
 }
 
 void levels_free(Levels *levels)
 {
-    tally_free(&levels->run.tally);
-    free((void *)levels->run.jobs);
+    for (size_t i = 0; i < levels->count; i++)
+        level_free(&levels->item[i]);
+    free(levels->item);
+    free(levels->combinations);
     free(levels->results);
 }
 
-static double judged(const Levels *levels, size_t board, LevelFigure figure)
-{
-    return levels_result(levels, board, levels->plan->count - 1)->figure[figure].value;
-}
-
-/* The figure that the band is about; without a band, the share cleared. */
-static double band_value(const Levels *levels, size_t board)
-{
-    return judged(levels, board, levels->band ? levels->band->figure : LEVEL_CLEARED);
-}
-
-bool levels_in_band(const Levels *levels, size_t board)
+bool levels_figure_in_band(const Levels *levels, size_t board)
 {
     const LevelBand *band = levels->band;
-    double value = band_value(levels, board);
-    return !band || (value >= band->low - 1e-12 && value <= band->high + 1e-12);
+    Estimate figure = levels_judged(levels, board);
+    double low = levels->is_campaign ? fmin(figure.low, figure.value) : figure.value;
+    double high = levels->is_campaign ? fmax(figure.high, figure.value) : figure.value;
+    return !band || (high >= band->low - 1e-12 && low <= band->high + 1e-12);
 }
 
 typedef struct {
@@ -118,19 +193,29 @@ static int by_ease(const void *left, const void *right)
 
 size_t *levels_choose(const Levels *levels, size_t *count)
 {
-    size_t boards = levels->plan->board_count, *chosen = memory_new(boards, sizeof *chosen);
-    LevelOrder *order = memory_new(boards, sizeof *order);
-    double sign = levels->band && levels->band->figure == LEVEL_LEFT ? 1 : -1;
+    size_t *chosen = memory_new(levels->count, sizeof *chosen);
+    LevelOrder *order = memory_new(levels->count, sizeof *order);
+    double sign = levels_figure(levels) == LEVEL_LEFT ? 1 : -1;
     *count = 0;
-    /* A board on which every game was forfeited has no figures, and comes last. */
-    for (size_t board = 0; board < boards; board++)
-        if (levels_in_band(levels, board))
+    for (size_t board = 0; board < levels->count; board++) {
+        double left = levels_result(levels, board, levels_judge(levels))->figure[LEVEL_LEFT].value;
+        if (levels->is_campaign)
+            order[(*count)++] = (LevelOrder){{0, 0, (double)board}};
+        else if (levels_in_band(levels, board))
             order[(*count)++] =
-                (LevelOrder){{fmin(sign * band_value(levels, board), INFINITY),
-                              fmin(judged(levels, board, LEVEL_LEFT), INFINITY), (double)board}};
+                (LevelOrder){{sign * levels_judged(levels, board).value, left, (double)board}};
+    }
     qsort(order, *count, sizeof *order, by_ease);
     for (size_t i = 0; i < *count; i++)
         chosen[i] = (size_t)order[i].key[2];
     free(order);
     return chosen;
+}
+
+void level_add_name(Text *text, const Levels *levels, const LevelBoard *level)
+{
+    if (levels->plan->board_count > 0)
+        text_add(text, levels->plan->boards[level->index].name);
+    else
+        text_add_integer(text, (int64_t)level->index);
 }

@@ -4,6 +4,7 @@ import re
 from cli import CliTest, long_play, rows_of
 
 RANGES = "--size 5..8 --symbols 3..7 --line 3,4 --strategy greedy --games 100 --max-turns 2000"
+RANGES += " --threads 1"
 
 
 def key(row):
@@ -89,7 +90,7 @@ class Tune(CliTest):
             ["moves", "mean", "63", "100", rows[0]["moves_mean"]])
 
     def test_a_ceiling_drops_the_rules_that_a_strong_player_outlives(self):
-        rules = "--size 7..9 --symbols 5..7 --games 100 --max-turns 1000"
+        rules = "--size 7..9 --symbols 5..7 --games 100 --max-turns 1000 --threads 1"
         flags = f"tune {rules} --strategy greedy --target-turns 30..120"
         strong = {key(row): median(row) for row in self.rows(f"sweep {rules} --strategy bfs")}
         winners = {key(row) for row in self.rows(flags)}
@@ -108,8 +109,48 @@ class Tune(CliTest):
         (again,) = self.rows("sweep --rules a.rules --strategy greedy --games 50 --seed",
                              best["seed"])
         self.assertEqual((key(again), again["turns_mean"]), (key(best), best["turns_mean"]))
-        self.assertIn("not written", self.tilesim(flags, "--target-turns", 3).stderr)
-        self.assertEqual((self.dir / "a.rules").read_text(), saved)
+        self.assertIn("not written", self.tilesim(flags, "--target-turns", 3, status=1).stderr)
+        self.assertFalse((self.dir / "a.rules").exists())
+        self.assertEqual((self.dir / "a.rules.old").read_text(), saved)
+
+    def test_no_rule_set_is_listed_twice(self):
+        rows = self.rows("tune --rules standard,balanced --size 8,9 --symbols 7,n-2 --line 5 "
+                         "--spawn 3,floor(n/3) --strategy random --target-turns 1..99 --games 12")
+        self.assertEqual(sorted((row["width"], row["symbols"], row["spawn"]) for row in rows),
+                         [("8", "6", "2"), ("8", "6", "3"), ("8", "7", "2"), ("8", "7", "3"),
+                          ("9", "7", "3")])
+
+    def test_most_rule_sets_are_never_played(self):
+        done = self.tilesim("tune --size 7 --symbols 2..12 --line 3..7 --spawn 1..12 --games 12 "
+                            "--strategy greedy --stronger none --target-turns 40..50 --threads 1")
+        self.assertIn("of 660 rule sets", done.stderr)
+        self.assertLess(int(re.search(r"under (\d+) rule sets", done.stderr).group(1)), 220)
+
+    @long_play
+    def test_a_few_short_games_do_not_pass_the_ceiling(self):
+        """Most games of this opening end at once, and the others last for thousands of turns."""
+        for seed in 11, 12:
+            (row,) = self.rows("tune --size 7 --opening 47 --strategy greedy --target-moves 5..100 "
+                               f"--ceiling 600 --seed {seed}")
+            self.assertEqual(row["on_target"], "no")
+
+    def test_forfeited_games_confirm_nothing(self):
+        (self.dir / "bot.sh").write_text("while read -r _; do echo 60 60; done")
+        flags = "tune --game klickety --size 4 --symbols 2 --games 12 --target-cleared 0%..99%"
+        for players in "--strategy b", "--strategy random --stronger b --ceiling 50%":
+            done = self.tilesim(f"{flags} {players} --bot", "b=sh bot.sh")
+            self.assertEqual([row["on_target"] for row in rows_of(done.stdout)], ["no"])
+            self.assertIn("cannot be confirmed", done.stderr)
+
+    def test_stages_are_a_target(self):
+        flags = ("--game klickety --size 5 --symbols 2..5 --scoring m*m --strategy random "
+                 "--stage-target 25*stage*stage --games 200")
+        wanted = [row["symbols"] for row in self.rows(f"sweep {flags}")
+                  if 4.5 <= float(row["stages_mean"]) <= 5.5]
+        (row,) = self.rows(f"tune {flags} --target-stages 4.5..5.5")
+        self.assertEqual(([row["symbols"]], row["target_value"]), (wanted, row["stages_mean"]))
+        self.assertIn("mean stages over", self.terminal_shows(f"tune {flags} --target-stages 5"))
+        self.refused(f"tune {flags} --target-cleared 5%", saying=["--target-stages"])
 
     def test_bad_targets(self):
         for flags, saying in (
@@ -117,6 +158,7 @@ class Tune(CliTest):
             ("--target-turns 9..5", "upward"),
             ("--target-turns 20000", "--max-turns"),
             ("--target-cleared 5%", "lines"),
+            ("--target-stages 5", "popstar"),
             ("--game klickety --target-cleared 0.3", "30%"),
             ("--target-turns 50 --strategy random,bfs", "one strategy"),
             ("--target-turns 50 --stronger nobody", "--stronger"),

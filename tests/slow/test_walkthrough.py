@@ -17,26 +17,16 @@ class Pages(CliTest):
         self.assertEqual(done.returncode, 0, done.stderr)
         return done.stdout
 
-    def medians(self, name, rules):
-        """The middle player's, by size. A capped one is infinite."""
-        return {int(row["width"]): float(row["turns_median"] or "inf")
-                for row in self.read_rows(name)
-                if (row["rules"], row["strategy"]) == (rules, "casual:skill=0.6")}
-
     def test_the_walk_through(self):
-        self.assertIn("the same: 1 games", self.run_page("walkthrough.md"))
-        first = self.medians("first.csv", "mygame.rules")
-        self.assertEqual((first[7], first[8]), (float("inf"),) * 2)
-        self.assertEqual(min(first, key=first.get), 9)
-        self.assertLess(first[9], 70)
-        self.assertTrue((self.dir / "first/turns-by-size.png").exists())
-        tuned = (self.dir / "tuned.rules.old").read_text().splitlines()
-        self.assertLessEqual({"symbols = 5", "spawn = floor(n/3)+floor(turn/100)"}, set(tuned))
-        self.assertEqual({row["censored"] for row in self.read_rows("second.csv")}, {"0"})
-        for name, outside in (("second.csv", [11]), ("final.csv", [])):
-            medians = self.medians(name, "tuned.rules")
-            self.assertEqual(list(medians), list(range(7, 13)))
-            self.assertEqual([n for n in medians if not 100 <= medians[n] <= 170], outside, medians)
+        printed = self.run_page("balance.md")
+        self.assertIn("the same: 1 games", printed)
+        table = re.search(r"```\n(size .*?)```", (ROOT / "docs/balance.md").read_text(), re.S)
+        self.assertIn(table.group(1), printed)
+        for row in self.read_rows("check.csv"):
+            self.assertTrue(0.95 * 40 <= float(row["moves_mean"]) <= 1.05 * 60, row)
+        self.assertEqual(len(self.read_rows("campaign.csv")), 10)
+        for name in "game.html", "campaign.html", "hard.txt":
+            self.assertTrue((self.dir / name).exists())
 
     def test_formulas(self):
         self.assertIn("3+floor(turn/20)", self.run_page("formulas.md"))
