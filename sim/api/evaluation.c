@@ -77,7 +77,7 @@ static bool read_suite(TilesimEvaluation *evaluation, const Option *options, Err
     plan->game = suite_game(suite);
     if (!plan_read_options(plan, options, error))
         return false;
-    SuiteGames games = {suite, option_value(options, "seed") != NULL, plan->seed};
+    SuiteGames games = {suite, option_value(options, "seed") != NULL, .seed = plan->seed};
     if (!read_players(evaluation, options, error) || !suite_expand(games, plan, error))
         return false;
     suite_start(&evaluation->suite, games, plan);

@@ -47,14 +47,16 @@ void suite_csv_write(Text *text, const SuiteRun *run)
     const Suite *suite = run->games.suite;
     SuiteHash hash = suite_hash(suite);
     write_row(&(Row){text, .header = true}, &(SuiteRow){0});
-    for (const SuiteEntry *entry = run->entries; entry < run->entries + run->plan->strategies.count;
-         entry++)
+    for (const SuiteEntry *entry = run->entries; entry < run->entries + run->entry_count; entry++)
         for (size_t task = 0; task <= suite->count; task++) {
             bool all = task == suite->count;
+            if (!suite_has_score(run, task))
+                continue;
             write_row(&(Row){.text = text},
                       &(SuiteRow){suite->name, suite_task_name(suite, task), entry->strategy,
                                   lifetime_kind_names[entry->task[task].kind], suite_metric(suite),
-                                  entry->seed, hash.text, all ? NAN : (double)run->seeds[task],
+                                  entry->seed, hash.text,
+                                  all ? NAN : (double)entry->seeds[task - run->first_task],
                                   all ? NAN : suite->tasks[task].at_0,
                                   all ? NAN : suite->tasks[task].at_100, entry->task[task]});
         }

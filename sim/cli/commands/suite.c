@@ -33,8 +33,13 @@ static bool read_games(SuiteGames *games, const Args *args, Error *error)
             error_append(error, "%s %s", suite == suites ? "" : " or", (*suite)->name);
         return false;
     }
-    *games = (SuiteGames){suite_find(args->operands[0], error),
-                          .fresh = args_value(args, "seed") != NULL};
+    *games = (SuiteGames){
+        suite_find(args->operands[0], error), .fresh = args_value(args, "seed") != NULL,
+        .task = args_value(args, "task"), .check = args_value(args, "check") != NULL};
+    if (games->check && !games->fresh && args_value(args, "shard"))
+        return FAIL(
+            error,
+            "--check with --shard needs --seed, so that all shards play the same fresh games");
     return games->suite && args_count(args, "seed", 0, UINT64_MAX, &games->seed, error);
 }
 
@@ -68,12 +73,15 @@ static bool finish(void *context, Error *error)
         !output_commit(&job->csv, error))
         return false;
     suite_table_write(&text, &job->suite);
+    text_add(&text, job->suite.games.check ? "\n" : "");
+    bool agree = suite_add_verdicts(&text, &job->suite);
+    session_forget(&job->session);
     progress_clear();
-    if (!piped)
-        return output_print(&text, error);
-    fputs(text.bytes, stderr);
+    if (piped)
+        fputs(text.bytes, stderr);
+    bool shown = piped || output_print(&text, error);
     text_free(&text);
-    return true;
+    return shown && (agree || FAIL(error, "fresh games do not bear out the published points"));
 }
 
 static int print_tasks(SuiteGames games, Error *error)
@@ -92,13 +100,23 @@ static int score(SuiteCommand *job, const Args *args, Error *error)
         return print_tasks(games, error);
     Session *session = &job->session;
     Plan *plan = &job->plan;
-    if (!session_start(session, args, plan, (PlanDefaults){.game = games.suite->game}, error) ||
-        !(session->restored ? suite_check_plan : suite_expand)(games, plan, error) ||
+    if (!session_start(session, args, plan, (PlanDefaults){.game = games.suite->game}, error))
+        return STATUS_USAGE;
+    /* A check that is resumed keeps the seed that it drew. */
+    Plan earlier = {0};
+    if (games.check && !games.fresh)
+        games.seed = identity_read_amounts(text_string(&session->earlier.identity), &earlier)
+                         ? earlier.seed
+                         : suite_draw_seed();
+    if (!(session->restored ? suite_check_plan : suite_expand)(games, plan, error) ||
         !session_claim_sink(session, &job->sink, &job->csv, error))
         return STATUS_USAGE;
     suite_start(&job->suite, games, plan);
     text_printf(&session->identity, "suite=%s (%s)\n--seed=%s\n", games.suite->name,
                 suite_hash(games.suite).text, job->suite.seed_text);
+    if (games.task || games.check)
+        text_printf(&session->identity, "--task=%s\n--check=%s\n", games.task ? games.task : "all",
+                    games.check ? "on" : "off");
     identity_write(&session->identity, plan, false);
     int status = session_run(session, play, finish, job, error);
     if (status == STATUS_DONE && job->sweep.run.games > 0)
@@ -120,6 +138,9 @@ static int run(const Args *args, Error *error)
 
 static const Flag flags[] = {
     {"seed", "S", "play fresh games of the same tasks, in place of the published ones", 0},
+    {"check", NULL, "also play fresh games, and fail if the published points are 3 errors higher",
+     0},
+    {"task", "NAME", "play only this task", 0},
     {"output", "FILE",
      "one row per strategy and task; NAME.csv also writes NAME.summary.csv and more", 'o'},
     {"per-game", "FILE", "a CSV with one row per game", 0},
@@ -138,7 +159,7 @@ const Command suite_command = {
              "go to standard error.",
     .examples = "tilesim suite lines-v1 --strategy greedy,bfs,expert:depth=1 -o suite.csv\n"
                 "tilesim suite klickety-v1 --bot 'mine=python3 bot.py'\n"
-                "tilesim suite lines-v1 --strategy bfs --seed 7",
+                "tilesim suite lines-v1 --strategy bfs --check",
     FLAG_TABLES(plan_strategy_flags, flags, resume_flags, shard_flags, plan_thread_flags),
     .run = run,
 };

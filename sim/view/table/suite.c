@@ -11,11 +11,19 @@ static void add_points(Text *cells, const SuiteScore *score)
                 points_rounded(score).value);
 }
 
+static void add_name(Text *cells, const SuiteRun *run, size_t entry)
+{
+    text_printf(cells, "%s%s", run->entries[entry].strategy,
+                entry < run->plan->strategies.count ? "" : " (fresh)");
+}
+
 static void add_heading(Text *text, SuiteGames games)
 {
     const Suite *suite = games.suite;
     text_printf(text, "%s (%s), ", suite->name, suite_hash(suite).text);
-    if (games.fresh)
+    if (games.check)
+        text_add(text, "the published games and ");
+    if (games.fresh || games.check)
         text_printf(text, "fresh games of --seed %" PRIu64, games.seed);
     else
         text_add(text, "the published games");
@@ -25,12 +33,14 @@ static void add_heading(Text *text, SuiteGames games)
 static void add_by_task(Text *text, const SuiteRun *run)
 {
     const Suite *suite = run->games.suite;
-    size_t count = run->plan->strategies.count;
+    size_t count = run->entry_count;
     Text cells = {0};
     text_add(&cells, "task");
-    for (size_t i = 0; i < count; i++)
-        text_printf(&cells, "\t%s", run->entries[i].strategy);
-    for (size_t task = 0; task < suite->count; task++) {
+    for (size_t i = 0; i < count; i++) {
+        text_add(&cells, "\t");
+        add_name(&cells, run, i);
+    }
+    for (size_t task = run->first_task; task < run->first_task + run->task_count; task++) {
         text_printf(&cells, "\n%s", suite->tasks[task].name);
         for (size_t i = 0; i < count; i++)
             add_points(&cells, &run->entries[i].task[task]);
@@ -44,9 +54,9 @@ void suite_table_write(Text *text, const SuiteRun *run)
     Text cells = {0};
     bool bounds = false, forfeits = false;
     text_add(&cells, "strategy\tpoints\t95% interval\ttime/move\tforfeits\n");
-    for (size_t i = 0; i < run->plan->strategies.count; i++) {
+    for (size_t i = 0; i < run->entry_count; i++) {
         const SuiteScore *all = &run->entries[i].task[run->games.suite->count];
-        text_add(&cells, run->entries[i].strategy);
+        add_name(&cells, run, i);
         add_points(&cells, all);
         text_printf(&cells, "\t%.1f ", points_rounded(all).low);
         if (all->kind == LIFETIME_BOUND)
