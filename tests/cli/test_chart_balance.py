@@ -81,6 +81,16 @@ class Balance(ChartTest):
         name, chart = self.chart(text, "--x symbols --only size=7")
         self.assertEqual((name, chart["miss_at"]), ("balance-by-symbols", list(range(3, 10))))
 
+    def test_what_tune_writes_is_what_is_drawn(self):
+        self.tilesim("tune --rules freemove --each symbols --symbols 6,7 --spawn 1..4 --strategy "
+                     "greedy --target-moves 50..120 --games 30 --max-turns 400 -o s.csv")
+        rows, chart = self.read_rows("s.csv"), self.scripts()["balance-by-symbols"]
+        self.assertEqual([[point[1] for point in block] for block in chart.blocks],
+                         [[float(row[name]) for row in rows]
+                          for name in ("before", "stronger_before", "after", "stronger_after")])
+        self.assertEqual([strips(chart, panel)["spawn"] for panel in (1, 2)],
+                         [["3", "3"], [row["spawn"] for row in rows]])
+
     def test_files_with_other_targets_share_no_band(self):
         (self.dir / "s.csv").write_text(
             balanced_csv() + balanced_csv().replace("135,165", "10,20").replace("weak", "other"))

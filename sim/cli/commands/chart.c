@@ -78,7 +78,7 @@ static bool is_edited(const char *folder, const Chart *chart)
     Text found = {0}, sealed = {0};
     Error unused;
     bool edited = stat(path, &own) == 0;
-    if (edited && S_ISREG(own.st_mode) && input_read(path, SCRIPT_LIMIT_MB, &found, &unused)) {
+    if (edited && S_ISREG(own.st_mode) && input_read_own(path, SCRIPT_LIMIT_MB, &found, &unused)) {
         const char *seal = strstr(text_string(&found), SEAL);
         text_add_bytes(&sealed, text_string(&found), seal ? (size_t)(seal - found.bytes) : 0);
         add_seal(&sealed);

@@ -93,10 +93,12 @@ static void add_panel(Plot *plot, const Facets *facets, size_t from, bool before
         for (const FacetItem *item = first; item < end; item++) {
             FigureKind kind;
             Estimate figure = balance_figure(item->row, stronger, before, &kind);
-            /* Two lower bounds stand side by side, since the cap makes them alike. */
-            FigureKind other;
-            balance_figure(item->row, !stronger, before, &other);
-            double aside = kind == KIND_AT_LEAST && other == kind ? stronger ? 0.15 : -0.15 : 0;
+            /* The two players stand side by side where they would hide each other. */
+            FigureKind other_kind;
+            Estimate other = balance_figure(item->row, !stronger, before, &other_kind);
+            bool near = (kind == KIND_AT_LEAST && other_kind == kind) ||
+                        (figure.low <= other.high && other.low <= figure.high);
+            double aside = !near ? 0 : stronger ? 0.12 : -0.12;
             if (before)
                 plot_point(plot, x->level[item->x].value + aside, figure, kind);
             else
@@ -142,7 +144,8 @@ static size_t add_chart(Charts *charts, const Facets *facets, const Factor *x, s
         add_panel(&plot, facets, at, false);
         at = facets_panel_end(facets, at);
     }
-    text_add(&chart->notes, "The strips give the rules. Bars are 95% intervals.");
+    text_add(&chart->notes, "The strips give the rules. Bars are 95% intervals. Before, and the "
+                            "stronger player, use fewer games.");
     balance_add_minutes(&chart->notes, target);
     plot_band(chart, &plot.y, plot_target_band(charts), metric);
     plot_finish(&plot);
