@@ -180,8 +180,10 @@ ALWAYS_INLINE void links_flood(const Links *links, Cells *set)
 {
     _Pragma("GCC unroll 3") for (int step = 0; SIDE == 16 && step < 3; step++)
         links_spread(links, set);
+    /* A step too many costs less than a wrong guess at the last. */
     while (links_spread(links, set))
-        ;
+        if (SIDE == 16)
+            links_spread(links, set);
 }
 
 /* The group of an occupied cell. */

@@ -19,12 +19,12 @@ static bool check_score(const Plan *plan, const Rules *rules, Error *error)
     score *= gridfuls;
     if (score > MAX_SCORE)
         return FAIL(error,
-                    "this --scoring might give a game %.2g points, past the limit of %g; lower "
+                    "these rules might give a game %.2g points, past the limit of %g; lower "
                     "--max-turns",
                     score, MAX_SCORE);
     return score * (double)plan->games <= MAX_TOTAL_SCORE ||
            FAIL(error,
-                "this --scoring might give %.2g points in all, past the limit of %g; lower --games "
+                "these rules might give %.2g points in all, past the limit of %g; lower --games "
                 "or --max-turns",
                 score * (double)plan->games, MAX_TOTAL_SCORE);
 }

@@ -26,7 +26,8 @@ class KlicketyRules(CliTest):
                              *shlex.split(program["flags"]))
             for measure in "moves", "score":
                 if program[f"{measure}_mean"]:
-                    ours = (float(row[f"{measure}_ci_high"]) - float(row[f"{measure}_ci_low"])) / 3.92
+                    spread = "score_sd" if measure == "score" else "turns_sd"
+                    ours = float(row[spread]) / math.sqrt(int(row["games"]))
                     self.assertAlmostEqual(
                         float(row[f"{measure}_mean"]), float(program[f"{measure}_mean"]),
                         delta=4 * math.hypot(ours, float(program[f"{measure}_se"])),
@@ -83,5 +84,6 @@ class KlicketyRules(CliTest):
                 ("--size 12 --symbols 3 --min-group 3 --scoring m+3", 2396257),
                 ("--size 16 --symbols 2 --min-group 4 --scoring squares1", 201835096),
                 ("--size 10x16", 1837464)]:
-            games = self.games(f"--game klickety {flags} --strategy casual:skill=0..1:0.5 --games 4")
+            games = self.games(f"--game klickety {flags} --games 4 --strategy",
+                               "casual:skill=0..1:0.5")
             self.assertEqual(sum(int(g["score"]) * 1000 + int(g["moves"]) for g in games), total)

@@ -92,8 +92,8 @@ class Solve(CliTest):
                 ("cells", 10**9, "10**9-left%3", "close"), ("squares", 0, "left-10**9", "close")]:
             boards = [tuple(tuple(rng.choices("abc", k=4)) for _ in range(5)) for _ in range(10)]
             self.write_boards(boards)
-            rows = self.rows(f"solve --board boards.txt --nodes 10M --threads 1 --scoring {scoring} "
-                             f"--clear-bonus {bonus} --columns {columns}",
+            rows = self.rows(f"solve --board boards.txt --nodes 10M --threads 1 --scoring "
+                             f"{scoring} --clear-bonus {bonus} --columns {columns}",
                              "--end-bonus", end_bonus)
             self.assertEqual([(row["proven"], int(row["score"])) for row in rows],
                              [("1", best_score(b, 2, scoring, bonus, 0, end_bonus,

@@ -1,5 +1,5 @@
 // Prints seeded random formulas with JavaScript's own verdict, for tests/unit/test_formula.c.
-// A line is: ulps allowed, n, turn, the value (or "refused" or "missed"), the formula; split by tabs.
+// A line is: ulps allowed, n, turn, the value, "refused" or "missed", the formula; split by tabs.
 "use strict";
 
 let state = 1;
