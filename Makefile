@@ -41,15 +41,22 @@ ifndef ISAS
 ISAS := $(if $(is_x86),$(if $(lacks_avx2),,avx2)) baseline
 endif
 
-# The first instruction set gets every width. The next only keeps the program working when it is
-# copied to an old processor: it gets a game's widest kernel, built for a short compile.
+# The first instruction set gets every width. The next serves a program that is copied to a
+# processor without the first, and is built for a short compile: it gets the widths that hold the
+# default grid and 16x16, and the widest, whose loops over words are not unrolled.
+FALLBACK_WIDTHS_lines = 5
 is_fallback = $(filter-out $(firstword $(ISAS)),$1)
-widths = $(if $(call is_fallback,$2),$(lastword $(WIDTHS_$1)),$(WIDTHS_$1))
+widest = $(lastword $(WIDTHS_$1))
+fallback_widths = $(filter $(USUAL_WIDTH_$1) $(FALLBACK_WIDTHS_$1) $(call widest,$1),$(WIDTHS_$1))
+widths = $(if $(call is_fallback,$2),$(call fallback_widths,$1),$(WIDTHS_$1))
 KERNELS := $(foreach g,$(GAMES),$(foreach i,$(ISAS),$(addprefix $g/$i/,$(call widths,$g,$i))))
 kernel_part = $(word $2,$(subst /, ,$1))
 kernel_flags = $(ISA_FLAGS_$(call kernel_part,$1,2)) $(KERNEL_CFLAGS) -DKERNEL=$(subst /,_,$1) \
     -DKERNEL_WIDTH=$(notdir $1) -DKERNEL_NAME='"$(call kernel_part,$1,2)-$(notdir $1)"' \
-    $(if $(call is_fallback,$(call kernel_part,$1,2)),-DKERNEL_FALLBACK $(QUICK_COMPILE))
+    $(if $(call is_fallback,$(call kernel_part,$1,2)),$(call fallback_flags,$1,$2))
+fallback_flags = $(if $(filter $(notdir $1),$(call widest,$(call kernel_part,$1,1))), \
+    -DKERNEL_FALLBACK $(QUICK_COMPILE),$(if $(filter $(FALLBACK_HOT),$2),,$(QUICK_COMPILE)))
+FALLBACK_HOT = engine/lines/kernel.c strategies/lines/greedy/%
 
 # Compiled once per kernel: a game's strategies, and any file named kernel*.c.
 kernel_sources = $(wildcard engine/$1/kernel*.c strategies/$1/*.c strategies/$1/*/kernel*.c)
@@ -72,7 +79,8 @@ $(BUILD)/avx2.h.gch: $(BUILD)/flags
 define kernel_rule
 $(BUILD)/kernels/$1/%.o: %.c $(BUILD)/flags $(addsuffix .gch,$(call precompiled,$1))
 	@mkdir -p $$(@D) && echo "CC $$< ($1)"
-	@$$(COMPILE) $$(call kernel_flags,$1) $(addprefix -include ,$(call precompiled,$1)) -c $$< -o $$@
+	@$$(COMPILE) $$(call kernel_flags,$1,$$<) \
+	    $(addprefix -include ,$(call precompiled,$1)) -c $$< -o $$@
 endef
 $(foreach k,$(KERNELS),$(eval $(call kernel_rule,$k)))
 

@@ -31,7 +31,7 @@ NARROW_INLINE int set_list(const Cells *set, Cell *list)
 }
 
 /* The line length of the presets that this kernel plays, for which loops are unrolled. */
-enum { USUAL_LINE = WORDS == 1 ? 3 : WORDS == 2 ? 5 : 0 };
+enum { USUAL_LINE = BYTES < 32 ? 0 : WORDS == 1 ? 3 : WORDS == 2 ? 5 : 0 };
 
 /* A vector's worth of the set, from cell `at`: -1 for each cell that it holds. */
 ALWAYS_INLINE Bytes set_bytes(const Cells *set, int at)
