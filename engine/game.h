@@ -74,9 +74,6 @@ struct Game {
     Measure skill;      /* tells strong players from weak ones; the default of --metric */
     Measure difficulty; /* see rules_difficulty */
     const char *win;    /* the word for a game that ends in END_CLEARED; NULL if none can */
-    /* True: symbols arrive during play, the first of them as the opening. False: the first
-     * position holds them all. */
-    bool spawns;
     /* True: the first position holds all the symbols of a board, and play only removes them.
      * False: they arrive in rounds, the first of which is the opening, until there is no room. */
     bool starts_full;

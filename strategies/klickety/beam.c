@@ -69,9 +69,6 @@ static bool solve(Solving *solving, Error *error)
 {
     BeamPlayer *player = solving->kept;
     const Setup *setup = &solving->setup;
-    if (rules_have_stages(setup->rules))
-        return FAIL(error, "solve works on one board, and with --stage-target chance deals more; "
-                           "add --stage-target none");
     bool linear = klickety_points_curve(setup->rules).linear;
     if (!player || solving->release != close_player || player->linear != linear) {
         if (player)
