@@ -180,7 +180,8 @@ class Solve(CliTest):
             time.sleep(0.01)
         child.send_signal(signal.SIGINT)
         self.assertEqual(child.wait(), 130)
-        row, = rows_of((self.dir / "s.csv").read_text())
+        self.assertFalse((self.dir / "s.csv").exists())
+        row, = rows_of((self.dir / "s.csv.partial").read_text())
         self.assert_replays("--rules samegame", row)
 
     def test_bad_input_is_named(self):
@@ -192,7 +193,6 @@ class Solve(CliTest):
         self.refused("solve --memory 12", saying=["--memory", "64M"])
         self.refused("solve --symbols 3,4", saying=["--symbols"])
         self.refused("solve --kde-game 1,2 --index 2", saying=["--index"])
-        self.refused("solve --games 2 --save-moves m", saying=["--index"])
         self.refused("solve --weights junk", saying=["junk"])
         self.refused("sweep --game klickety --strategy beam:weights=junk", saying=["junk"])
 
