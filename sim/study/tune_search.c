@@ -78,13 +78,13 @@ static double standard_error(Estimate estimate)
                                 : (estimate.high - estimate.low) / (2 * 1.96);
 }
 
-/* The games that bring the standard error to an eighth of the band, and to 2.5% of a length or 1.5
+/* The games that bring the standard error to an eighth of the band, and to 2% of a length or 1.5
  * points of a share. */
 static uint64_t games_needed(const Search *search, const Trial *trial, Estimate estimate)
 {
     const Target *target = &search->target;
     double wanted = fmin((target->high - target->low) / 8,
-                         target->kind == TARGET_CLEARED ? 0.015 : 0.025 * estimate.value);
+                         target->kind == TARGET_CLEARED ? 0.015 : 0.02 * estimate.value);
     double games = (double)trial_games(trial) * pow(standard_error(estimate) / wanted, 2);
     if (!search->fewer_games || trial_games(trial) < FAIR_GAMES || !(games < (double)MAX_GAMES))
         return search->plan->games;
@@ -98,31 +98,42 @@ void search_move_on(const Search *search, Candidate *one)
         fraction_move(one, one->fit != FIT_BELOW, search->plan, &search->levers, &search->target);
 }
 
-/* With all its games played, a rule set stands as it would in a full sweep. Under --each it must
- * be a standard error inside, so that it stays there on other seeds; and a fraction, which can be
- * set at will, aims at the middle half of the band. */
+/* Under --each a rule set must lie well inside the band, so that it stays there on other seeds: by
+ * a standard error or, for a fraction, which can be set at will, in its middle half. */
+static Target aim_of(const Search *search, const Candidate *one, Estimate estimate)
+{
+    double width = search->target.high - search->target.low;
+    if (!search->levers.each)
+        return search->target;
+    return narrowed(search->target, fraction_has_room(one)
+                                        ? width / 4
+                                        : fmin(fmax(standard_error(estimate), 0), width / 6));
+}
+
+/* With all its games played, it stands by its figure, as it would in a full sweep. A capped game
+ * hides a mean for good, unless the cap is yet to be raised. */
 static void review(Search *search, Candidate *one)
 {
     const Target *target = &search->target;
     const Trial *trial = &one->player;
     Estimate estimate = search_estimate(search, trial);
-    double width = target->high - target->low, value = target_value(target, &trial->tally);
-    double margin = search->levers.each ? fmin(fmax(standard_error(estimate), 0), width / 6) : 0;
-    Target aim = narrowed(*target, fraction_has_room(one) ? width / 4 : 0);
+    Target aim = aim_of(search, one, estimate);
+    TargetFit by_figure = target_fit(&aim, target_value(target, &trial->tally));
     one->value = estimate.value;
     one->enough = games_needed(search, trial, estimate);
     one->fit = target_judge(target, &trial->tally, doubt(search));
     if (one->fit == FIT_BELOW || one->fit == FIT_ABOVE)
         candidates_settle(&search->all, one);
-    if (one->fit == FIT_IN && search->levers.each && trial_games(trial) < FAIR_GAMES)
+    if (one->fit == FIT_IN && search->levers.each &&
+        (by_figure != FIT_IN || trial_games(trial) < FAIR_GAMES))
         one->fit = FIT_OPEN;
-    if (one->fit == FIT_OPEN && target_judge(&aim, &trial->tally, doubt(search)) != FIT_IN)
-        one->fit = target_judge(&aim, &trial->tally, doubt(search));
-    bool at_last_cap = trial->combination.max_turns >= race_cap(search, target, RACE_CAP);
-    bool hidden = target_is_mean(target) && trial_is_capped(trial);
-    aim = narrowed(*target, margin);
-    if (one->fit == FIT_OPEN && (hidden ? at_last_cap : trial_games(trial) >= one->enough))
-        one->fit = target_fit(&aim, value);
+    bool last = target_is_mean(target) && trial_is_capped(trial)
+                    ? trial->combination.max_turns >= race_cap(search, target, RACE_CAP)
+                    : trial_games(trial) >= one->enough;
+    bool astray = fraction_has_room(one) && by_figure != FIT_IN &&
+                  target_judge(&aim, &trial->tally, doubt(search)) == by_figure;
+    if (one->fit == FIT_OPEN && (last || astray))
+        one->fit = by_figure;
     search_move_on(search, one);
 }
 
