@@ -121,17 +121,48 @@ static Path path_start(const Search *search, EachValue *value, Candidate *one)
     return path;
 }
 
-static Path path_join(const Path *previous, Path last)
+/* How many of the rules that should rise with the size are lower in `to` than in `from`. */
+static int falls(const Candidate *from, const Candidate *to)
 {
-    const Param *params = candidate_rules(last.candidate)->game->params;
-    for (int kind = 0; kind < COSTS; kind++)
-        last.cost[kind] += previous->cost[kind];
+    const Param *params = candidate_rules(to)->game->params;
+    int count = 0;
     for (int rule = 0; params[rule].name; rule++)
-        last.cost[COST_FALLS] +=
-            params[rule].rises_with_size &&
-            last.candidate->hardness[rule] < previous->candidate->hardness[rule];
-    last.previous = previous;
-    return last;
+        count += params[rule].rises_with_size && to->hardness[rule] < from->hardness[rule];
+    return count;
+}
+
+/* Lists the cheapest of the value's hopeful options for each setting of the rules that should rise,
+ * since only those matter to its neighbours. Returns the end of the list. */
+static Path *list_options(const Search *search, EachValue *value, bool fractions, Path *list)
+{
+    Path *end = list;
+    for (size_t i = 0; i < value->options.count && value->unconfirmed < MOST_UNCONFIRMED; i++) {
+        Candidate *one = value->options.item[i];
+        if (!search_is_hopeful(search, one) || (!fractions && candidate_is_fraction(one)))
+            continue;
+        Path path = path_start(search, value, one), *same = list;
+        while (same < end && (falls(same->candidate, one) || falls(one, same->candidate)))
+            same++;
+        if (same == end || is_cheaper(&path, same))
+            *same = path;
+        end += same == end;
+    }
+    return end;
+}
+
+/* Puts the cheapest of the paths from `first` to `end`, if there are any, before `last`. */
+static void path_join(const Path *first, const Path *end, Path *last)
+{
+    const Path alone = *last;
+    for (const Path *previous = first; previous < end; previous++) {
+        Path joined = alone;
+        for (int kind = 0; kind < COSTS; kind++)
+            joined.cost[kind] += previous->cost[kind];
+        joined.cost[COST_FALLS] += falls(previous->candidate, alone.candidate);
+        joined.previous = previous;
+        if (previous == first || is_cheaper(&joined, last))
+            *last = joined;
+    }
 }
 
 /* Chooses for the values from `first` on that have its symbols, as if every hopeful candidate hit
@@ -144,20 +175,10 @@ static bool choose(Progression *game, const Search *search, size_t first, bool f
     bool flawless = true;
     for (size_t at = first; at < game->count; at += game->per_size) {
         EachValue *value = &game->value[at];
-        Path *next = end;
+        Path *next = list_options(search, value, fractions, end);
         value->choice = NULL;
-        for (size_t i = 0; i < value->options.count && value->unconfirmed < MOST_UNCONFIRMED; i++) {
-            if (!search_is_hopeful(search, value->options.item[i]) ||
-                (!fractions && candidate_is_fraction(value->options.item[i])))
-                continue;
-            Path start = path_start(search, value, value->options.item[i]);
-            *next = start;
-            for (const Path *previous = layer; previous < end; previous++) {
-                Path joined = path_join(previous, start);
-                *next = previous == layer || is_cheaper(&joined, next) ? joined : *next;
-            }
-            next++;
-        }
+        for (Path *path = end; path < next; path++)
+            path_join(layer, end, path);
         flawless &= next > end;
         if (next > end)
             layer = end, end = next;

@@ -369,24 +369,34 @@ bool search_nearest(Search *search, Shortlist *list, Error *error)
     return true;
 }
 
+/* Games that all reached the cap say enough. Otherwise a figure of --each, which is drawn with its
+ * interval, gets more games while that reaches below half of it. */
+static bool wants_more(const Search *search, const Sample *sample)
+{
+    const Trial *trial = sample->trial;
+    uint64_t games = trial_games(trial);
+    Estimate figure = search_estimate(search, trial);
+    bool vague = search->levers.each && games < FAIR_GAMES && !(figure.low >= figure.value / 2);
+    return 2 * trial_moves(trial) <= sample->moves ||
+           (trial->tally.sum[SUM_CENSORED] < games && (games < FEW_GAMES || vague));
+}
+
 bool search_sample(Search *search, const Sample *samples, size_t count, Error *error)
 {
     double times = search->follow_to_cap ? INFINITY : search->levers.each ? SAMPLE_CAP : RACE_CAP;
     for (const Sample *sample = samples; sample < samples + count; sample++) {
         trial_restart(sample->trial, sample->trial->seed, cap_at(search, &search->target, times));
         round_ask(&search->round, sample->trial,
-                  at_most_all(search, search->levers.each ? GAMES_TOGETHER : FEW_GAMES));
+                  at_most_all(search, search->levers.each ? 2 * GAMES_TOGETHER : FEW_GAMES));
     }
     search->round.doing = "measuring";
     while (search->round.count > 0) {
         if (!round_play(&search->round, error))
             return false;
-        for (const Sample *sample = samples; sample < samples + count; sample++) {
-            uint64_t games = trial_games(sample->trial);
-            if (2 * trial_moves(sample->trial) <= sample->moves ||
-                (games < FEW_GAMES && !is_hidden(search, sample->trial)))
-                round_ask(&search->round, sample->trial, at_most_all(search, 2 * games));
-        }
+        for (const Sample *sample = samples; sample < samples + count; sample++)
+            if (wants_more(search, sample))
+                round_ask(&search->round, sample->trial,
+                          at_most_all(search, 2 * trial_games(sample->trial)));
     }
     return true;
 }

@@ -23,7 +23,7 @@ class Pages(CliTest):
         table = re.search(r"```\n(size .*?)```", (ROOT / "docs/balance.md").read_text(), re.S)
         self.assertIn(table.group(1), printed)
         for row in self.read_rows("check.csv"):
-            self.assertTrue(0.95 * 40 <= float(row["moves_mean"]) <= 1.05 * 60, row)
+            self.assertTrue(0.95 * 54 <= float(row["moves_mean"]) <= 1.05 * 66, row)
         self.assertEqual(len(self.read_rows("campaign.csv")), 10)
         for name in "game.html", "campaign.html", "hard.txt":
             self.assertTrue((self.dir / name).exists())
