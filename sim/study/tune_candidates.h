@@ -17,6 +17,7 @@ struct Candidate {
     Trial ceiling; /* the stronger strategy's race against the ceiling */
     TargetFit fit, under_ceiling;
     bool implied;    /* another rule set misses on the same side, and is no further off */
+    bool outlived;   /* it has missed the ceiling; a fraction perhaps at another amount */
     double value;    /* the player's figure so far, or a lower bound of it; NaN with no games */
     uint64_t enough; /* the games after which that figure decides */
     double skill;    /* the stronger strategy's result over the player's, or NaN */

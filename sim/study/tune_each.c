@@ -338,13 +338,15 @@ void each_value_add_limit(Text *text, const Search *search, const EachValue *val
         text_add(text, "games were forfeited");
         return;
     }
-    if (one->fit == FIT_IN) {
+    bool passed = false, outlived = false;
+    for (size_t i = 0; i < value->options.count; i++) {
+        passed |= value->options.item[i]->fit == (one->fit == FIT_BELOW ? FIT_ABOVE : FIT_BELOW);
+        outlived |= value->options.item[i]->outlived;
+    }
+    if (one->fit == FIT_IN || (passed && outlived)) {
         text_printf(text, "%s is not within --ceiling", search->stronger->label);
         return;
     }
-    bool passed = false;
-    for (size_t i = 0; i < value->options.count; i++)
-        passed |= value->options.item[i]->fit == (one->fit == FIT_BELOW ? FIT_ABOVE : FIT_BELOW);
     text_add(text, one->fit == FIT_BELOW ? words->below : words->above);
     if (!search->levers.searched)
         text_add(text, ", and no rule has a range");

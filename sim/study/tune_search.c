@@ -254,6 +254,7 @@ bool search_race_ceiling(Search *search, const Shortlist *list, Error *error)
     for (size_t i = 0; i < list->count; i++) {
         Candidate *one = list->item[i];
         one->under_ceiling = judge_ceiling(search, one, ceiling_games(search, one));
+        one->outlived |= one->under_ceiling == FIT_ABOVE;
         if (one->under_ceiling == FIT_ABOVE)
             candidates_settle_ceiling(&search->all, one);
         if (search->levers.each && !candidate_is_fresh(search, one))
@@ -274,7 +275,8 @@ bool search_confirm(Search *search, const Shortlist *list, Error *error)
         Candidate *one = list->item[i];
         bool endless = is_hidden(search, &one->player);
         trial_restart(&one->player, trial_other_seed(plan),
-                      endless ? cap_at(search, &search->target, RACE_CAP) : plan->max_turns);
+                      endless && search->levers.each ? cap_at(search, &search->target, RACE_CAP)
+                                                     : plan->max_turns);
         round_ask(&search->round, &one->player,
                   endless ? at_most_all(search, FEW_GAMES) : one->enough);
     }

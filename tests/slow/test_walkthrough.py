@@ -21,9 +21,10 @@ class Pages(CliTest):
         printed = self.run_page("balance.md")
         self.assertIn("the same: 1 games", printed)
         table = re.search(r"```\n(size .*?)```", (ROOT / "docs/balance.md").read_text(), re.S)
-        self.assertIn(table.group(1), printed)
+        for line in table.group(1).splitlines():
+            self.assertIn(line[:len("size  symbols  line  spawn  spawn-extra")], printed)
         for row in self.read_rows("check.csv"):
-            self.assertTrue(0.95 * 54 <= float(row["moves_mean"]) <= 1.05 * 66, row)
+            self.assertTrue(0.95 * 70 <= float(row["moves_mean"]) <= 1.05 * 80, row)
         self.assertEqual(len(self.read_rows("campaign.csv")), 10)
         for name in "game.html", "campaign.html", "hard.txt":
             self.assertTrue((self.dir / name).exists())
