@@ -262,6 +262,12 @@ void output_discard(Output *output)
     output_leave(output);
 }
 
+static bool is_empty(const Output *output)
+{
+    struct stat status;
+    return !output->file || (fstat(fileno(output->file), &status) == 0 && status.st_size == 0);
+}
+
 bool output_retire(Output *output, Error *error)
 {
     char *old = memory_printf("%s.old", output->partial ? output->path : "");
@@ -270,6 +276,20 @@ bool output_retire(Output *output, Error *error)
                (rename(output->path, old) == 0 || cannot_write(old, errno, error)));
     free(old);
     output_discard(output);
+    return ok;
+}
+
+bool output_set_aside(Output *output, const char *own, Error *error)
+{
+    if (!output->partial || is_empty(output))
+        return true;
+    Output earlier = *output;
+    char *old = memory_printf("%s.old", earlier.partial);
+    bool moved = rename(earlier.partial, old) == 0 || cannot_write(old, errno, error);
+    bool ok = moved && output_claim(output, earlier.path, own, error);
+    if (moved)
+        output_leave(&earlier);
+    free(old);
     return ok;
 }
 
@@ -285,10 +305,7 @@ double output_room(const Output *output)
 
 void output_close(Output *output, bool keep)
 {
-    struct stat status;
-    bool empty =
-        !output->file || (fstat(fileno(output->file), &status) == 0 && status.st_size == 0);
-    (keep && !empty ? output_leave : output_discard)(output);
+    (keep && !is_empty(output) ? output_leave : output_discard)(output);
 }
 
 void output_leave(Output *output)

@@ -59,6 +59,9 @@ void output_discard(Output *output);
  * to PATH.old, so that no later command reads that. */
 bool output_retire(Output *output, Error *error);
 
+/* Renames what an earlier run left in PATH.partial to PATH.partial.old, and claims it anew. */
+bool output_set_aside(Output *output, const char *own, Error *error);
+
 /* The bytes that it may grow to on its disk, or infinity if that is not known. */
 double output_room(const Output *output);
 

@@ -149,6 +149,23 @@ void args_free(Args *args)
     free(args->line);
 }
 
+void args_add_command(Text *text, const Args *args, const char *const *left_out)
+{
+    text_printf(text, "tilesim %s", args->command->name);
+    for (size_t i = 0; i < args->operand_count; i++) {
+        text_add(text, " ");
+        text_add_shell(text, args->operands[i]);
+    }
+    for (const Argument *flag = args->flags; flag < args->flags + args->flag_count; flag++) {
+        if (parse_choice(flag->name, left_out) >= 0)
+            continue;
+        if (*flag->value)
+            text_add_flag(text, flag->name, flag->value);
+        else
+            text_printf(text, " --%s", flag->name);
+    }
+}
+
 const Argument *args_next(const Args *args, const char *name, const Argument *previous)
 {
     const Argument *flag = previous ? previous + 1 : args->flags;

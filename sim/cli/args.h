@@ -24,6 +24,9 @@ void args_free(Args *args);
 /* Every flag that the command takes, each name once. Use free. */
 Flag *args_flags_of(const Command *command);
 
+/* Adds the command for a shell, without the flags in `left_out`, which ends with NULL. */
+void args_add_command(Text *text, const Args *args, const char *const *left_out);
+
 /* The last value given, or NULL. */
 const char *args_value(const Args *args, const char *name);
 

@@ -91,7 +91,8 @@ static bool find_earlier(Session *session, Error *error)
 bool session_start(Session *session, const Args *args, Plan *plan, PlanDefaults defaults,
                    Error *error)
 {
-    const char *output = args_value(args, "output"), *part = args_value(args, "shard");
+    const char *output = args_value(args, "dry-run") ? NULL : args_value(args, "output");
+    const char *part = args_value(args, "shard");
     JournalFile *earlier = &session->earlier;
     *session = (Session){.args = args, .part = {0, 1}, .sharded = part != NULL, .plan = plan};
     if (args->shards) {
@@ -238,23 +239,13 @@ static bool save(Journal *journal, Error *error)
 
 static bool finish_shard(Session *session, Error *error)
 {
-    const Args *args = session->args;
     Text bytes = {0};
     if (session->describes_plan)
         journal_file_put_plan(&session->journal, session->plan);
     JournalFile file = describe(session);
     file.finished = true;
     file.command = (Text){0};
-    text_printf(&file.command, "tilesim %s", args->command->name);
-    for (size_t i = 0; i < args->operand_count; i++) {
-        text_add(&file.command, " ");
-        text_add_shell(&file.command, args->operands[i]);
-    }
-    for (const Argument *flag = args->flags; flag < args->flags + args->flag_count; flag++)
-        if (parse_choice(flag->name, session_own_flags) < 0 && *flag->value)
-            text_add_flag(&file.command, flag->name, flag->value);
-        else if (parse_choice(flag->name, session_own_flags) < 0)
-            text_printf(&file.command, " --%s", flag->name);
+    args_add_command(&file.command, session->args, session_own_flags);
     bool ok = write_journal(session, file, &bytes, error);
     text_free(&file.command);
     output_take(&session->shard, &bytes);
@@ -277,6 +268,21 @@ static bool check_earlier(const Session *session, Error *error)
                                    : FAIL(error, "it is no shard");
     return earlier->finished || strcmp(games, text_string(&now.games_path)) == 0 ||
            FAIL(error, "its --per-game is %s", *games ? games : "none");
+}
+
+/* The rows that another release wrote are written again. Much work in them is kept for the user. */
+static bool set_aside(Session *session, Error *error)
+{
+    bool much = session->earlier.seconds > CHEAP_SECONDS;
+    command_note("an earlier release began this run; what it kept only as text is played again, "
+                 "for today's columns%s",
+                 much ? ". Its own files are kept, with .old after their names" : "");
+    char *old = memory_printf("%s.old", session->path);
+    bool ok = !much || rename(session->path, old) == 0 || FAIL(error, "cannot write %s", old);
+    for (size_t i = 0; much && ok && i < session->output_count; i++)
+        ok = output_set_aside(session->outputs[i], session->path, error);
+    free(old);
+    return ok;
 }
 
 /* Takes over the journal of the resume file or of the shards. */
@@ -307,9 +313,8 @@ static bool go_on(Session *session, Error *error)
     }
     bool same_columns = !session->saved || strcmp(text_string(&earlier->log_columns),
                                                   text_string(&session->log_columns)) == 0;
-    if (old || !same_columns)
-        command_note("an earlier release began this run; what it kept only as text is played "
-                     "again, for today's columns");
+    if ((old || !same_columns) && !set_aside(session, error))
+        return false;
     if (!same_columns)
         return true;
     session->journal = earlier->journal;
@@ -346,14 +351,14 @@ static bool open_outputs(Session *session, Error *error)
     for (int i = 0; i < LOGS; i++)
         if (session->log[i] &&
             !output_rewind(session->log[i], own->log[i].size, own->log[i].checksum, error))
-            return FAIL(error, "cannot resume: %s. Delete %s to start afresh.", error->text,
-                        session->path);
+            return session->saved && FAIL(error, "cannot resume: %s. Delete %s to start afresh.",
+                                          error->text, session->path);
     session->journal.forgets = !regular;
     session->journal.save = regular ? save : NULL;
     session->started = clock_seconds();
     session->journal.next_save = session->started + SAVE_SECONDS / 4.0;
     /* What an earlier release kept in its outputs is in the journal only from this save on. */
-    if (session->saved && session->journal.keys.count > 0 && !save(&session->journal, error))
+    if (session->saved && !save(&session->journal, error))
         return false;
     for (size_t i = 0; i < session->output_count; i++)
         if (session->outputs[i]->written.size == 0 &&

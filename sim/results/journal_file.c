@@ -81,8 +81,8 @@ bool journal_file_check_run(const JournalFile *found, const JournalFile *wanted,
     if (found->scripts && wanted->scripts && found->scripts != wanted->scripts)
         return FAIL(error, "a script that --bot names has changed");
     return found->least_one_spawn == wanted->least_one_spawn ||
-           FAIL(error, "only one of them is from tilesim 1.1, where --spawn was at least 1; play "
-                       "the other with --spawn 'max(1, ...)' and that one again");
+           FAIL(error, "tilesim 1.1 began one of them, and played --spawn as max(1, ...); play all "
+                       "shards with one release");
 }
 
 static int rule_count(const Game *game)

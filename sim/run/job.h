@@ -70,17 +70,6 @@ typedef struct {
     MoveLog *moves; /* NULL for none */
 } GameLog;
 
-/* What to call between blocks, where a study has a point to go on from. {0} calls nothing. */
-typedef struct {
-    bool (*call)(void *context, Error *error); /* false stops the run */
-    void *context;
-} Pause;
-
-static inline bool pause_call(Pause pause, Error *error)
-{
-    return !pause.call || pause.call(pause.context, error);
-}
-
 typedef struct Run Run;
 struct Run {
     const Plan *plan; /* gives the threads, boards, metric, monitor and halts */
@@ -102,7 +91,6 @@ struct Run {
     bool (*refill)(Run *run, Error *error);
     void *context;
     struct Journal *journal; /* for `checkpoint` */
-    Pause pause;
 
     /* The job under way, and its games so far. Leave them {0}, or set them to go on from there.
      * on_job may move the tally out and leave {0}. Free the tally after a run that failed. */

@@ -206,7 +206,7 @@ static bool absorb(void *context, Error *error)
         return false;
     if (monitor_due(run->plan->monitor))
         run_status_show(run, 0);
-    return pause_call(run->pause, error);
+    return true;
 }
 
 /* After a job has ended: stops those who play its later games. */
