@@ -1,5 +1,7 @@
 #include "sim/results/journal_file.h"
 
+#include <string.h>
+
 #include "engine/memory.h"
 #include "sim/external/boards/board.h"
 #include "sim/results/identity.h"
@@ -142,6 +144,21 @@ bool journal_file_get_rules(RecordReader *reader, Rules *rules, const char *form
     return ok && game->complete(rules->value, &unused);
 }
 
+void journal_file_get_strategies(RecordReader *reader, Plan *plan, size_t count)
+{
+    static const Strategy absent = {.name = "absent"};
+    plan->strategies = (StrategyList){memory_new(count, sizeof(StrategySpec)), .count = count};
+    for (StrategySpec *spec = plan->strategies.item; spec < plan->strategies.item + count; spec++) {
+        const char *label = record_get_string(reader);
+        StrategyList own = {0};
+        bool built_in = !strstr(label, "..") &&
+                        plan_parse_strategies(plan, &own, label, &(Error){""}) && own.count == 1;
+        *spec = (StrategySpec){memory_printf("%s", label), built_in ? own.item->strategy : &absent,
+                               .noise = built_in ? own.item->noise : 0};
+        strategy_list_free(&own);
+    }
+}
+
 static void get_combinations(RecordReader *reader, Plan *plan, int rules)
 {
     Error unused;
@@ -185,10 +202,7 @@ bool journal_file_get_plan(const JournalFile *file, Plan *plan, Error *error)
         return journal_end_read(&reader, error);
     for (int rule = 0; rule < rules; rule++)
         plan->given[rule].count = record_get(&reader, MAX_COMBINATIONS);
-    plan->strategies =
-        (StrategyList){memory_new(strategies, sizeof(StrategySpec)), .count = strategies};
-    for (size_t i = 0; i < strategies; i++)
-        plan->strategies.item[i].label = memory_printf("%s", record_get_string(&reader));
+    journal_file_get_strategies(&reader, plan, strategies);
     get_combinations(&reader, plan, rules);
     return journal_end_read(&reader, error);
 }

@@ -44,6 +44,9 @@ bool journal_file_check_run(const JournalFile *found, const JournalFile *wanted,
 void journal_file_put_plan(Journal *journal, const Plan *plan);
 bool journal_file_get_plan(const JournalFile *file, Plan *plan, Error *error);
 
+/* Reads so many labels. Each strategy is only good for asking whether it uses chance. */
+void journal_file_get_strategies(RecordReader *reader, Plan *plan, size_t count);
+
 /* Reads a preset and `stored` values, of which the first `count` are rules of rules->game. Later
  * rules get their defaults. `formulas` may be NULL. False if there can be no such game. */
 bool journal_file_get_rules(RecordReader *reader, Rules *rules, const char *formulas, int stored,

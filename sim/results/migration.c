@@ -169,10 +169,7 @@ static void get_shard_start(RecordReader *reader, JournalFile *file, Plan *plan)
             plan->preset_count = 2;
     if (reader->broken)
         return;
-    plan->strategies =
-        (StrategyList){memory_new(strategies, sizeof(StrategySpec)), .count = strategies};
-    for (size_t i = 0; i < strategies; i++)
-        plan->strategies.item[i].label = memory_printf("%s", record_get_string(reader));
+    journal_file_get_strategies(reader, plan, strategies);
     plan->combinations = memory_new(plan->count, sizeof *plan->combinations);
     plan->hashes = memory_new(plan->count, sizeof *plan->hashes);
 }

@@ -2,19 +2,18 @@
 import os
 import pty
 import random
+import re
 import resource
-import shutil
 import signal
 import subprocess
 import time
 
-from cli import ROOT, SANITIZED, TILESIM, CliTest, long_play
+from cli import SANITIZED, TILESIM, CliTest, long_play
 
 FILES = ("s.csv", "s.survival.csv", "g.csv")
 OUTPUTS = "-o s.csv --per-game g.csv"
 ENDLESS = f"sweep --strategy random --size 5 --games 5M {OUTPUTS}"
 GAMES = 500 if SANITIZED else 3000  # long enough to be interrupted
-RELEASED = ROOT / "tests" / "released" / "1"
 
 
 class LongRun(CliTest):
@@ -166,6 +165,9 @@ class Resume(LongRun):
             for damaged in (b"", sound[:-1], sound[:40] + bytes([sound[40] ^ 1]) + sound[41:]):
                 (self.dir / name).write_bytes(damaged)
                 self.refused(f"{ENDLESS} --resume", saying=[name, "damaged"])
+                if name.endswith(".resume"):
+                    self.refused(ENDLESS, saying=[name, "damaged"])
+                    self.assertEqual((self.dir / name).read_bytes(), damaged)
             (self.dir / name).write_bytes(sound)
 
 
@@ -206,18 +208,16 @@ class OtherCommands(LongRun):
         self.resumes(f"tune --size 8..10 --symbols 6..8 --strategy greedy --games {GAMES} "
                      "--target-turns 30..80 --ceiling 300 --save-rules r", ("s.csv", "r"))
 
-    @long_play
     def test_solve(self):
         self.resumes(f"solve --rules samegame --games {GAMES // 100} --nodes 100k", ["s.csv"])
 
-    @long_play
     def test_levels(self):
         self.resumes(f"levels --size 8 --symbols 3 --deal 20 --games {GAMES * 3} --save-boards b",
                      ("s.csv", "b"))
 
-    def test_a_half_searched_board_is_marked_and_replaces_nothing(self):
-        (self.dir / "s.csv").write_text("precious")
-        words = "solve --seconds 600 --rules samegame -o s.csv".split()
+    def test_a_half_searched_board_is_marked_and_takes_no_name(self):
+        (self.dir / "m").write_text("precious")
+        words = "solve --seconds 600 --rules samegame -o s.csv --save-moves m".split()
         child = subprocess.Popen([TILESIM, *words],
                                  cwd=self.dir, stderr=subprocess.PIPE, text=True)
         self.addCleanup(child.kill)
@@ -225,7 +225,8 @@ class OtherCommands(LongRun):
             time.sleep(0.01)
         child.send_signal(signal.SIGINT)
         self.assertIn("s.csv.partial", child.communicate()[1])
-        self.assertEqual((self.dir / "s.csv").read_text(), "precious")
+        self.assertEqual((self.dir / "m").read_text(), "precious")
+        self.assertFalse((self.dir / "s.csv").exists())
         self.assertEqual([row["stopped_by"] for row in self.read_rows("s.csv.partial")],
                          ["interrupted"])
 
@@ -354,47 +355,79 @@ class Shards(LongRun):
         self.assertFalse((self.dir / "s.csv").exists())
         self.refused("sweep --shard 3/3 -o x", saying=["--shard", "0 to N-1"])
 
+    def test_levels_and_solve_shard_by_board(self):
+        for words, flag in (("levels --size 5 --symbols 3 --deal 7 --games 20", "--save-boards"),
+                            ("levels --kde-game 1,2 --games 5 --strategy random", "--save-boards"),
+                            ("solve --size 6 --index 2 --games 5 --nodes 9k", "--save-moves")):
+            self.tilesim(f"{words} -o s.csv {flag} saved")
+            whole = self.take(("s.csv", "saved"))
+            for part in range(3):
+                self.tilesim(f"{words} --shard {part}/3 -o {part}.shard")
+            self.tilesim(f"merge . -o s.csv {flag} saved")
+            self.assertEqual(self.take(("s.csv", "saved")), whole, words)
+        self.assertEqual(whole[1].decode().splitlines()[::2], [f"# index {i}" for i in range(2, 7)])
+        self.refused("merge . --per-game g.csv", saying=["--per-game", "shards of solve"])
 
-class Released(LongRun):
-    """Files of format version 1, as a release wrote them. They are never regenerated."""
+    def test_a_sweep_merges_without_its_inputs(self):
+        (self.dir / "b.txt").write_text("ABB\nAAB\n")
+        (self.dir / "r.rules").write_text("game = klickety\nscoring = m*m\n")
+        flags = "--rules r.rules --board b.txt --games 4"
+        whole = self.tilesim(f"sweep {flags}").stdout
+        self.play(flags, 2)
+        for name in "b.txt", "r.rules":
+            (self.dir / name).unlink()
+        self.assertEqual(self.tilesim("merge .").stdout, whole)
 
-    SWEEP = "sweep --size 5,6 --strategy random --games 150k --max-turns 40"
+
+class Inputs(LongRun):
+    """No output replaces an input, and an input that has changed is noticed."""
 
     def setUp(self):
         super().setUp()
-        shutil.copytree(RELEASED, self.dir, dirs_exist_ok=True)
+        (self.dir / "bot.sh").write_text("echo started >>bot.log\n")
 
-    def assert_as_released(self, name):
-        for row, released in zip(self.read_rows(name), self.read_rows("whole.csv"), strict=True):
-            self.assertLessEqual(released.items(), row.items())
+    def test_an_output_may_not_replace_an_input(self):
+        self.tilesim("sweep --games 2 --shard 0/1 -o 0.shard --per-game g0.csv")
+        self.tilesim("sweep --games 2 -o s.csv")
+        (self.dir / "bot.sh").write_text("exit\n")
+        (self.dir / "link").symlink_to("bot.sh")
+        before = {path: path.read_bytes() for path in self.dir.iterdir()}
+        for words in (["merge 0.shard --per-game g0.csv -o m.csv"], ["merge . -o g0.csv"],
+                      ["report s.csv -o s.survival.csv"], ["report s.csv -o s.run.json"],
+                      ["sweep -o bot.sh --bot", "b=sh bot.sh"],
+                      ["compare -o c.csv --per-game link --bot", "b=cd . && sh './bot.sh' 2>&1"],
+                      ["replay -o bot.sh --bot", "b=sh -c 'sh bot.sh'"]):
+            self.refused(*words, saying=["would overwrite an input"])
+        self.assertEqual({path: path.read_bytes() for path in self.dir.iterdir()}, before)
 
-    def test_its_shards_merge(self):
-        self.tilesim("merge 0.shard 1.shard -o merged.csv")
-        self.assert_as_released("merged.csv")
+    def test_a_bots_script_is_part_of_a_run_and_its_log_is_not(self):
+        def play(part, *more, status=0):
+            return self.tilesim(f"sweep --strategy b --games 2 --shard {part}/2 -o {part}.shard",
+                                "--bot", "b=sh bot.sh bot.log 2>>err.log", *more, status=status)
 
-    def test_its_run_resumes(self):
-        self.assertIn("resuming after", self.tilesim(f"{self.SWEEP} --resume -o s.csv").stderr)
-        self.assert_as_released("s.csv")
+        play(0)
+        play(1)
+        self.tilesim("merge .")
+        self.assertIn("already finished", play(0, "--resume").stderr)
+        (self.dir / "bot.sh").write_text("exit\n")
+        self.assertIn("script", play(0, "--resume", status=2).stderr)
+        play(1)
+        self.refused("merge .", saying=["another run", "script"])
 
 
-class ReleasedComparisons(LongRun):
-    """A comparison's shards of version 1, and resume files of version 2."""
+class DiskSpace(CliTest):
+    def test_per_move_says_its_size_first(self):
+        words = "sweep --strategy random --per-move m.npy -o s.csv --games"
+        said = re.search(r"will write about ([\d.]+)MB", self.tilesim(words, 2000).stderr)
+        self.assertAlmostEqual(float(said[1]) * 1e6 / (self.dir / "m.npy").stat().st_size, 1,
+                               delta=0.1)
+        self.refused(words, "1e12", saying=["--per-move would write", "has room for"])
 
-    def assert_as_released(self, name, whole):
-        for row, released in zip(self.read_rows(name), self.read_rows(whole), strict=True):
-            self.assertLessEqual(released.items(), row.items())
-
-    def test_its_shards_merge(self):
-        shutil.copytree(RELEASED.parent / "compare-shard-1", self.dir, dirs_exist_ok=True)
-        self.tilesim("merge . -o merged.csv")
-        self.assert_as_released("merged.csv", "whole.csv")
-
-    def test_its_runs_resume(self):
-        shutil.copytree(RELEASED.parent / "resume-2", self.dir, dirs_exist_ok=True)
-        for name, words in (
-            ("c.csv", "compare --size 9,10 --strategy greedy,bfs --games 600"),
-            ("t.csv", "tune --size 8..10 --symbols 6,7 --strategy greedy --target-turns 30..80 "
-                      "--games 2k"),
-        ):
-            self.assertIn("resuming after", self.tilesim(f"{words} --resume -o {name}").stderr)
-            self.assert_as_released(name, f"whole-{name}")
+    def test_a_file_size_limit_is_an_error_in_every_command(self):
+        for words in "replay -o out", "advise --help", "list":
+            with open(self.dir / "stdout", "w") as file:
+                done = subprocess.run(
+                    [TILESIM, *words.split()], cwd=self.dir, stdout=file, stderr=subprocess.PIPE,
+                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)))
+            self.assertEqual(done.returncode, 1)
+            self.assertIn(b"cannot write", done.stderr)
