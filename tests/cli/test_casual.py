@@ -42,6 +42,18 @@ class Casual(CliTest):
         self.assert_spans_the_baselines("--size 3 --line 3 --spawn 1 --symbols 4 --games 500",
                                         "greedy,bfs", "turns_mean")
 
+    def test_it_and_the_expert_play_the_released_moves_on_each_width_of_kernel(self):
+        for rules, scores in (
+                ("lines98", ["97", "126.625"]),
+                ("klines --size 7", ["11.25", "120"]),
+                ("freemove --size 5", ["45.25", "45.75"]),
+                ("freemove --size 16", ["30.5", "70.5"]),
+                ("lines98 --size 12 --line 4 --spawn 9 --symbols 20", ["13.25", "48.25"]),
+                ("five-or-more-large --preview cells", ["260.5", "363.5"])):
+            rows = self.rows(f"sweep --rules {rules} --strategy casual,expert:depth=1:width=4"
+                             " --games 8 --max-turns 50")
+            self.assertEqual([row["score_mean"] for row in rows], scores, rules)
+
     def test_its_games_stay_the_same(self):
         """Designers' results depend on them."""
         scores = [row["score_mean"] for rules in ("lines98 --max-turns 60", "samegame")

@@ -204,7 +204,8 @@ ALWAYS_INLINE void batch_find_statuses(const WindowBatch *batch, const Regions *
         served = batch_served_in_pockets(batch, regions, &pocketed);
     }
     Bytes supply = batch_of_owner(batch, &regions->region[0].bordering) - (own - enclosed.own);
-    *(Bytes *)&statuses->missing[at] = bytes_max(line - own, (Bytes){0} + 1);
+    *(Bytes *)&statuses->missing[at] =
+        bytes_max(line - own, (Bytes){0} + (int8_t)batch->position->grid->lines_stand);
     *(Bytes *)&statuses->blockers[at] = all - own;
     *(Bytes *)&statuses->stuck[at] = enclosed.all - enclosed.own;
     *(Bytes *)&statuses->pocketed[at] = pocketed;
