@@ -328,7 +328,10 @@ static bool search(Campaign *campaign, size_t most_dealt, bool *found, Error *er
 
 bool campaign_pick(Levels *levels, size_t length, size_t most_dealt, Error *error)
 {
-    Campaign campaign = {levels, length,
+    Campaign campaign = {levels,
+                         length,
+                         .pool = memory_new(1, sizeof(Entrant)),
+                         .room = 1,
                          .supply = memory_new(rule_sets(levels->plan), sizeof(Supply)),
                          .picks = memory_new(length, sizeof(Entrant *)),
                          .round = {levels->plan, levels->journal, .doing = "rating boards"}};

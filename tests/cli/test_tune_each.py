@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 
-from cli import CliTest, long_play, rows_of
+from cli import ROOT, CliTest, long_play, rows_of
 
 LEVERS = "--symbols 3..9 --line 3..5 --spawn 1..4"
 SMALL = "tune --each size --strategy greedy --stronger none --threads 1"
@@ -88,7 +88,8 @@ class Each(CliTest):
     @long_play
     def test_the_ceiling_holds_at_every_size(self):
         flags = ("tune --each size --size 7,8 --symbols 4..9 --line 4..5 --spawn 2..3 "
-                 "--strategy random --stronger greedy --target-moves 15..40 --games 100 --threads 1")
+                 "--strategy random --stronger greedy --target-moves 15..40 --games 100 "
+                 "--threads 1")
         self.assertGreater(max(float(row["stronger_after"]) for row in self.rows(flags)), 80)
         self.rows(flags, "--ceiling", 80, "--save-rules", "g.rules")
         for row in self.rows("sweep --rules g.rules --size 7,8 --strategy greedy --seed 5"):
@@ -143,6 +144,26 @@ class Each(CliTest):
         for row in rows:
             self.assertEqual(row.pop("seconds_per_move"), "3")
         self.assertEqual(rows, self.rows(f"{flags} --target-moves 30..70 --threads 2"))
+
+    def test_the_released_files_open(self):
+        folder = ROOT / "tests/released/balance-1"
+        rows = self.rows("sweep --size 7..9 --strategy random --games 1",
+                         "--rules", folder / "g.rules")
+        self.assertEqual(list(map(rules, rows)),
+                         list(map(rules, rows_of((folder / "g.csv").read_text()))))
+        rows = self.rows("levels --strategy casual --games 60 --board", folder / "c.txt")
+        self.assertEqual([(row["board_id"], row["casual_score"]) for row in rows],
+                         [(row["board_id"], row["casual_score"])
+                          for row in rows_of((folder / "c.csv").read_text())])
+        for name in "g.csv", "c.csv":
+            self.tilesim("report -o r.html", folder / name)
+
+    def test_it_works_under_the_rules_that_games_differ_in(self):
+        for flags in ("--spawn-check never --move-check grid", "--extra-move no --short-round end",
+                      "--preview cells --preview-taken skip --min-empty 3", "--min-empty 1..9:4"):
+            rows = self.rows(f"{SMALL} --size 7,8 --line 5 --spawn 1..4 {flags} --games 24 "
+                             "--target-moves 40..52 --save-rules g.rules")
+            self.assert_file_plays_the_rows(rows[:1], "--size 7")
 
     def test_refusals(self):
         for flags, saying in (
