@@ -1,5 +1,5 @@
 .PHONY: bench-lifetimes
 
-# PARTS="coverage gain" picks some.
+# PARTS="coverage openings gain" picks some.
 bench-lifetimes: $(BUILD)/tilesim
 	@$(PYTHON) bench/lifetimes.py $< $(PARTS)

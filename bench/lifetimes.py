@@ -23,6 +23,14 @@ CASES: list[tuple[str, str, float | str]] = [
     (f"{LINE_2} --size 4x3 --symbols 4", "5M", 8.716e6),
 ]
 
+# Hard openings, at the usual budget, with their means. The first two are from whole games.
+# In the third, 0.446% of 1M games survive, and then last 1.22e9 turns.
+OPENINGS = [
+    ("--rules freemove --size 10 --strategy bfs --opening 99", 61.8),
+    ("--strategy random --line 2 --size 3 --symbols 5 --spawn turn<200?9:1", 28.29),
+    ("--strategy greedy --size 5 --spawn turn<22?20:1", 5.44e6),
+]
+
 
 def sweep(tilesim: str, flags: str) -> tuple[dict[str, str], float]:
     """The one row, and the processor seconds that it took."""
@@ -54,6 +62,17 @@ def coverage(tilesim: str) -> None:
               f"| {widths[SEEDS // 2]:.2f} |", flush=True)
 
 
+def openings(tilesim: str) -> None:
+    print(f"| flags | truth | covered, of {SEEDS} | bounds |")
+    for flags, truth in OPENINGS:
+        rows = [sweep(tilesim, f"{flags} --lifetimes --seed {seed}")[0]
+                for seed in range(1, SEEDS + 1)]
+        covered = sum(float(row["lifetime_ci_low"]) <= truth
+                      <= float(row["lifetime_ci_high"] or "inf") for row in rows)
+        bounds = sum(row["lifetime_by"] == "bound" for row in rows)
+        print(f"| `{flags}` | {truth:.4g} | {covered} | {bounds} |", flush=True)
+
+
 def gain(tilesim: str) -> None:
     """Plain games give a lifetime within a share e from (1.96 / e)^2 deaths."""
     print("| flags | lifetime | within | seconds | plain games would take | gain |")
@@ -71,5 +90,5 @@ def gain(tilesim: str) -> None:
 
 
 if __name__ == "__main__":
-    for part in sys.argv[2:] or ["coverage", "gain"]:
-        {"coverage": coverage, "gain": gain}[part](sys.argv[1])
+    for part in sys.argv[2:] or ["coverage", "openings", "gain"]:
+        {"coverage": coverage, "openings": openings, "gain": gain}[part](sys.argv[1])

@@ -1,4 +1,4 @@
-"""The tables of docs/suite.md: how well the intervals and constants hold, and the scores."""
+"""The tables of docs/compare.md: how well the intervals and constants hold, and the scores."""
 import csv
 import resource
 import statistics

@@ -8,7 +8,7 @@
 #include "sim/base/parse.h"
 #include "sim/results/factors.h"
 
-/* docs/suite.md says what each column means. */
+/* docs/compare.md says what each column means. */
 typedef struct {
     const char *suite, *task, *strategy, *by, *metric, *seed, *hash;
     double task_seed, at_0, at_100;

@@ -37,6 +37,15 @@ static uint32_t last_easing(const Rules *rules, int rule, uint32_t latest)
     return 1;
 }
 
+/* More than any board can score. */
+static double beyond_a_board(const Rules *rules)
+{
+    double cells = rules_cells(rules), bonus = 0;
+    for (int left = 0; left <= rules_cells(rules); left++)
+        bonus = fmax(bonus, (double)rules->game->end_bonus(rules, left));
+    return cells * fmax(cells, rules_most_points_per_cell(rules)) + bonus;
+}
+
 Outcome opening_end(const Rules *rules)
 {
     const Game *game = rules->game;
@@ -50,7 +59,14 @@ Outcome opening_end(const Rules *rules)
     if (!staged)
         return (Outcome){.turns = time};
     double score = time > 1 ? game->stage_target(rules, time - 1) : 0;
+    if (time > 1 && score > (time - 1) * beyond_a_board(rules))
+        return (Outcome){.turns = 1, .stages = 1};
     return (Outcome){.score = (int64_t)fmax(0, fmin(score, 1e12)), .turns = 1, .stages = time};
+}
+
+static int round_at(const Rules *rules, uint32_t turn)
+{
+    return rules_value_at(rules, parse_param_index(rules->game->params, "spawn"), turn);
 }
 
 bool opening_is_hard(const Deal *deal)
@@ -58,11 +74,18 @@ bool opening_is_hard(const Deal *deal)
     const Rules *rules = &deal->combination.rules;
     if (rules->game->starts_full)
         return rules_have_stages(rules) && opening_end(rules).stages > 1;
-    const Param *params = rules->game->params;
-    int opening = rules->value[parse_param_index(params, "opening")];
-    int round = rules->value[parse_param_index(params, "spawn")];
-    return (opening > rules_cells(rules) / 5 && opening > round + 2) ||
+    int opening = rules->value[parse_param_index(rules->game->params, "opening")];
+    return (opening > rules_cells(rules) / 5 && opening > round_at(rules, 1) + 2) ||
            opening_end(rules).turns > 1;
+}
+
+double opening_later_floor(const Rules *rules)
+{
+    double floor = rules->game->turns_floor(rules);
+    if (rules->game->starts_full)
+        return floor;
+    double later = rules_cells(rules) / fmax(1, round_at(rules, opening_end(rules).turns));
+    return later > 1.5 * (floor + 1) ? later : floor;
 }
 
 void opening_skip(const Player *player, Position *position, const Outcome *end, Rng *dealer)

@@ -11,6 +11,9 @@ bool opening_is_hard(const Deal *deal);
 /* Where a game stands that has just survived its opening: the turn, or the stage and the score. */
 Outcome opening_end(const Rules *rules);
 
+/* About the fewest turns that a grid takes to fill, once any hard opening is over. */
+double opening_later_floor(const Rules *rules);
+
 /* Moves a game that has just been dealt to there. A grid that fills is left a single symbol. */
 void opening_skip(const Player *player, Position *position, const Outcome *end, Rng *dealer);
 

@@ -1,6 +1,7 @@
 #include "sim/run/result.h"
 
 #include "engine/rule_formulas.h"
+#include "sim/run/opening.h"
 
 /* The games past a hard opening matter if they last this many times as long as the sample's. */
 #define FAR_LONGER 3
@@ -123,7 +124,7 @@ Estimate result_per_death(const Result *result, Measure measure)
     double games = (double)tally_counted(tally);
     if (tally_deaths(tally) == 0)
         return (Estimate){NAN, mean.value * estimate_share(games, games).low, NAN};
-    double settled = FLOORS_TO_SETTLE * (1.0 + rules->game->turns_floor(rules));
+    double settled = FLOORS_TO_SETTLE * (1 + opening_later_floor(rules));
     if (rules_have_stages(rules) || rules_steady_turn(rules) > settled ||
         !estimate_risk_is_level(tally, settled, cap))
         return UNKNOWN_ESTIMATE;

@@ -149,11 +149,14 @@ void comparison_add_caveats(Text *lines, const Comparison *comparison)
     const Plan *plan = comparison->design->plan;
     bool lives =
         plan->metric == MEASURE_TURNS && rules_are_survived(&comparison->sides->combination->rules);
-    bool capped = false, open = false, lifetimes = false, few = false;
+    bool capped = false, rare = false, open = false, lifetimes = false, few = false;
     for (const Pair *pair = comparison->pairs; pair < comparison->pairs + comparison->pair_count;
          pair++) {
         Statistic statistic = pair->contrast.statistic;
-        capped |= statistic == STATISTIC_CAPPED;
+        bool seen =
+            pair->moments.total[ENDED_A] + pair->moments.total[ENDED_B] < 2 * pair->moments.games;
+        capped |= statistic == STATISTIC_CAPPED && seen;
+        rare |= statistic == STATISTIC_CAPPED && !seen;
         open |= statistic == STATISTIC_CAPPED && pair->contrast.verdict == VERDICT_UNDECIDED;
         lifetimes |= statistic == STATISTIC_LIFETIME;
         few |= statistic == STATISTIC_MEAN && pair->moments.games < FEW_GAMES;
@@ -161,11 +164,14 @@ void comparison_add_caveats(Text *lines, const Comparison *comparison)
     if (capped)
         text_add(lines,
                  "Verdicts are about games with no cap, so capped games give only bounds.\n");
+    if (rare)
+        text_add(lines,
+                 "A game that survives the opening may reach the cap, so means are only bounds.\n");
     if (open)
         text_printf(lines, "Where they cannot tell, %sraise --max-turns.\n",
                     lives ? "add --lifetimes or " : "");
     if (lifetimes)
-        text_add(lines, "A pair with capped games is judged by its lifetimes.\n");
+        text_add(lines, "A pair with capped or rare long games is judged by its lifetimes.\n");
     if (few)
         text_printf(lines, "Below %d games, an interval of a - b may miss more often than 5%%.\n",
                     FEW_GAMES);

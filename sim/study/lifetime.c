@@ -5,6 +5,7 @@
 
 #include "engine/memory_guard.h"
 #include "engine/rule_formulas.h"
+#include "sim/run/opening.h"
 #include "sim/run/result.h"
 #include "sim/run/rule_text.h"
 #include "sim/run/runner.h"
@@ -25,7 +26,8 @@ enum {
     /* So many late deaths in the budget, and plain games do about as well as splitting. After a
      * hard opening splitting gains less, since it has to count the survivors too. */
     PLENTY_OF_DEATHS = 500,
-    PLENTY_OF_SURVIVORS = 40,
+    PLENTY_AFTER_OPENING = 40,
+    ENOUGH_SURVIVORS = 50, /* of a hard opening, to tell their share */
 };
 
 /* Fresh plain games, under a cap of their own. */
@@ -265,11 +267,12 @@ static bool measure(Estimator *estimator, Splitting *splitting)
     double moves = estimator->pilot / 10;
     EarlyGames early = early_games(estimator);
     bool hard = few_survive(estimator, early.long_games);
-    double share = hard ? HARD_OPENINGS : OPENINGS;
     while (moves > 0 && moves_left(estimator) > -estimator->budget / 4 &&
            !is_precise(turns, estimator->plan->precision)) {
         bool last = 1.5 * moves >= moves_left(estimator);
         moves = last ? fmax(moves_left(estimator), estimator->pilot / 20) : moves;
+        double share =
+            hard && early.openings->sum[SUM_CENSORED] < ENOUGH_SURVIVORS ? HARD_OPENINGS : OPENINGS;
         if (!sample_play(estimator, &estimator->openings, share * moves, 0) ||
             !spend(estimator, splitting, splitting_measure, (1 - share) * moves))
             return false;
@@ -343,8 +346,8 @@ static bool estimate(Estimator *estimator)
     if (why || shows_endless_game(estimator, estimator->given, estimator->combination->max_turns))
         return true;
     /* The run-in outlasts the opening, and any change of the rules. */
-    double run_in = rules_steady_turn(rules) +
-                    fmax(sqrt(estimator->pilot) / 5, 4.0 * rules->game->turns_floor(rules));
+    double run_in =
+        rules_steady_turn(rules) + fmax(sqrt(estimator->pilot) / 5, 4 * opening_later_floor(rules));
     double long_cap = cap_for(estimator, LONG_GAMES * estimator->pilot);
     if (!can_split(estimator) || long_cap < 3 * run_in)
         return play_whole_games(estimator);
@@ -359,7 +362,7 @@ static bool estimate(Estimator *estimator)
     Result result = result_of(estimator, long_games);
     double late_turns, deaths = lifetime_late_deaths(&early, &late_turns);
     double plenty =
-        few_survive(estimator, &long_games->tally) ? PLENTY_OF_SURVIVORS : PLENTY_OF_DEATHS;
+        few_survive(estimator, &long_games->tally) ? PLENTY_AFTER_OPENING : PLENTY_OF_DEATHS;
     if (!result_meets_cap(&result) || deaths / LONG_GAMES >= plenty ||
         long_games->tally.sum[SUM_FORFEITS] > 0)
         return play_whole_games(estimator);

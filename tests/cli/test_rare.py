@@ -79,6 +79,11 @@ class HardOpenings(Rare):
                        "--strategy random --games 100 --max-turns 500")
         self.assertEqual((row["stages_mean"], row["stages_ci_high"]), ("1", ""))
 
+    def test_a_stage_that_none_can_pass_is_no_opening(self):
+        row = self.one(f"{STAGES} --stage-target stage<2?0:1e9 --games 20")
+        self.assertEqual(row["stages_mean"], "2")
+        self.assertLess(float(row["stages_ci_high"]), 2.5)
+
 
 class Bonuses(Rare):
     def test_precision_waits_for_the_clear_bonus(self):

@@ -153,7 +153,7 @@ static void find_rarity(const Arrivals *at, double enough, double *rarity)
 static int round_levels(const Binning *binning)
 {
     const Rules *rules = &binning->combination->rules;
-    double spawns = rules_cells(rules) / (1.0 + rules->game->turns_floor(rules));
+    double spawns = rules_cells(rules) / (1 + opening_later_floor(rules));
     return (int)fmax(1, round(spawns * binning->axis[AXIS_OCCUPIED].levels_per_unit));
 }
 
@@ -232,7 +232,8 @@ bool splitting_add_blunders(Splitting *splitting)
         level++;
     double occupied = axis->threshold + level / axis->levels_per_unit;
     double to_go = (binning->model.cells - occupied) * axis->levels_per_unit / step;
-    if (at[level].copies < TOO_STEEP || to_go < FAR_ROUNDS)
+    bool climbs_on = level + 3 * step < LEVELS && at[level + 3 * step].copies > 0;
+    if (climbs_on || at[level].copies < TOO_STEEP || to_go < FAR_ROUNDS)
         return false;
     binning->blunders_from = (int)occupied + 1;
     return true;
