@@ -75,8 +75,9 @@ double estimate_skewness_of_turns(const Tally *tally)
     Int128 at_cap = tally->sum[SUM_OF + MEASURE_TURNS], centre = at_cap / games;
     double n = (double)games, rest = (double)(at_cap % games) / n;
     Uint128 cubes = 0;
-    for (const Entry *entry = tally->entry; entry < tally->entry + tally->slots; entry++)
-        if (entry_series(entry) == BY_TURN_DEATHS) {
+    for (size_t i = 0; i < tally->slots; i++)
+        if (entry_series(&tally->entry[i]) == BY_TURN_DEATHS) {
+            const Entry *entry = &tally->entry[i];
             Uint128 distance = (Uint128)(entry_place(entry) - centre);
             cubes += (Uint128)entry->sum * distance * distance * distance;
             at_cap -= entry->sum * entry_place(entry);
@@ -139,9 +140,9 @@ bool estimate_is_doubtful(const Tally *tally)
     Int128 games = tally_counted(tally), commonest = 0;
     if (games < 2 || games >= FIRST_LOOK)
         return false;
-    for (const Entry *entry = tally->entry; entry < tally->entry + tally->slots; entry++)
-        if (entry_series(entry) == BY_TURN_DEATHS && entry->sum > commonest)
-            commonest = entry->sum;
+    for (size_t i = 0; i < tally->slots; i++)
+        if (entry_series(&tally->entry[i]) == BY_TURN_DEATHS && tally->entry[i].sum > commonest)
+            commonest = tally->entry[i].sum;
     return games < (repeats_several_boards(tally) ? 100 : 10) || games - commonest < 5;
 }
 
