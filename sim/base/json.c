@@ -162,3 +162,19 @@ size_t json_line(const Json *json)
         line += *at == '\n';
     return line;
 }
+
+void text_add_json(Text *text, const char *string)
+{
+    text_add(text, "\"");
+    while (*string) {
+        const char *start = string;
+        int code = unicode_next(&string);
+        if (code == '"' || code == '\\')
+            text_printf(text, "\\%c", code);
+        else if (code < ' ' || code == '<')
+            text_printf(text, "\\u%04x", (unsigned char)*start);
+        else
+            text_add_bytes(text, start, (size_t)(string - start));
+    }
+    text_add(text, "\"");
+}

@@ -1,4 +1,4 @@
-/* Reads JSON piece by piece, without building a tree. */
+/* Reads JSON piece by piece, without building a tree, and writes its strings. */
 #pragma once
 
 #include <stdbool.h>
@@ -30,3 +30,6 @@ void json_skip(Json *json);
 /* Checks that nothing follows. */
 void json_end(Json *json);
 size_t json_line(const Json *json);
+
+/* A quoted JSON string that is also safe inside an HTML script element. */
+void text_add_json(Text *text, const char *string);

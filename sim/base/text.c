@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "engine/memory.h"
-#include "sim/base/unicode.h"
 
 void text_free(Text *text)
 {
@@ -112,22 +111,6 @@ void text_add_csv(Text *text, const char *string)
         text_add(text, "'");
     add_replacing(text, string, '"', "\"\"");
     text_add(text, quote);
-}
-
-void text_add_json(Text *text, const char *string)
-{
-    text_add(text, "\"");
-    while (*string) {
-        const char *start = string;
-        int code = unicode_next(&string);
-        if (code == '"' || code == '\\')
-            text_printf(text, "\\%c", code);
-        else if (code < ' ' || code == '<')
-            text_printf(text, "\\u%04x", (unsigned char)*start);
-        else
-            text_add_bytes(text, start, (size_t)(string - start));
-    }
-    text_add(text, "\"");
 }
 
 void text_add_shell(Text *text, const char *string)

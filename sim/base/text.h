@@ -1,4 +1,4 @@
-/* Text that grows in memory, and the ways that values are written into CSV, JSON and shell. */
+/* Text that grows in memory, and the ways that values are written into CSV and shell. */
 #pragma once
 
 #include <stddef.h>
@@ -28,9 +28,6 @@ void text_add_real(Text *text, double number);
 /* A user's text as one RFC 4180 field. A spreadsheet would run a field that starts with one of
  * = + - @ tab or CR, so such a field, and one that starts with ', gets a ' in front. */
 void text_add_csv(Text *text, const char *string);
-
-/* A quoted JSON string that is also safe inside an HTML script element. */
-void text_add_json(Text *text, const char *string);
 
 /* One word for a POSIX shell, quoted only where it must be. */
 void text_add_shell(Text *text, const char *string);

@@ -89,9 +89,10 @@ static bool read_options(Plan *plan, const Args *args, Error *error)
 bool plan_read_players(Plan *plan, const Args *args, Error *error)
 {
     BotTimeouts timeouts = {0};
-    bool ok = args_real(args, "move-timeout", 0.001, 1e6, &timeouts.move, error) &&
-              args_real(args, "first-move-timeout", 0.001, 1e6, &timeouts.first_move, error) &&
-              (!args_value(args, "plugin") || plugin_guard_start(plan, args, error));
+    bool ok =
+        args_real(args, "move-timeout", 0.001, 1e6, &timeouts.move, error) &&
+        args_real(args, "first-move-timeout", 0.001, 1e6, &timeouts.first_move, error) &&
+        (!args_value(args, "plugin") || plugin_guard_start(plan, args, plan_board_flags, error));
     for (const Argument *flag = args->flags; ok && flag < args->flags + args->flag_count; flag++)
         if (strcmp(flag->name, "bot") == 0)
             ok = players_add_bot(plan, flag->value, timeouts, error);

@@ -12,7 +12,6 @@
 #include "sim/base/output.h"
 #include "sim/base/platform.h"
 #include "sim/base/signals.h"
-#include "sim/cli/plan_flags.h"
 #include "sim/external/players/plugin.h"
 #include "sim/run/rule_text.h"
 
@@ -32,6 +31,7 @@ static _Thread_local GuardedThread *this_thread;
 static struct {
     const Plan *plan;
     const Args *args;
+    const Flag *board_flags;
     atomic_bool active;
     Text message; /* has its room beforehand, since a crash may have broken the heap */
 } guard;
@@ -100,7 +100,7 @@ static void add_replay_command(Text *text, const PluginCall *call)
     signal(SIGALRM, SIG_DFL);
     alarm(GRACE_SECONDS);
     plan_add_rule_flags(guard.plan, &player->combination.rules, text);
-    for (const Flag *flag = plan_board_flags; flag->name; flag++)
+    for (const Flag *flag = guard.board_flags; flag->name; flag++)
         add_each_given(text, flag->name);
     add_each_given(text, "max-turns");
     text_add_flag(text, "plugin", call->path);
@@ -194,10 +194,11 @@ static bool start_watchdog(Error *error)
     return true;
 }
 
-bool plugin_guard_start(const Plan *plan, const Args *args, Error *error)
+bool plugin_guard_start(const Plan *plan, const Args *args, const Flag *board_flags, Error *error)
 {
     guard.plan = plan;
     guard.args = args;
+    guard.board_flags = board_flags;
     if (atomic_exchange(&guard.active, true))
         return true;
     guard.message.bytes = memory_grow(guard.message.bytes, &guard.message.room, MESSAGE_ROOM, 1);

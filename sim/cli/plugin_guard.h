@@ -6,7 +6,7 @@
 #include "sim/run/plan.h"
 
 /* Call it before a plug-in is loaded. The plan and the flags must outlive every plug-in. */
-bool plugin_guard_start(const Plan *plan, const Args *args, Error *error);
+bool plugin_guard_start(const Plan *plan, const Args *args, const Flag *board_flags, Error *error);
 
 /* After this, `exit` is the program's own. */
 void plugin_guard_stop(void);

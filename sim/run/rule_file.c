@@ -162,7 +162,7 @@ static bool read_base(RuleFile *file, Plan *plan, const Game *wanted, Error *err
         if (!has_every_rule(plan->game, file) && has_every_rule(*other, file))
             plan->game = *other;
     file->line = game ? game->line : 0;
-    if (game && !plan_set_game(plan, game->value, NULL, error))
+    if (game && !plan_name_game(plan, game->value, error))
         return false;
     file->line = rules ? rules->line : file->line;
     if (rules && !plan_add_preset(plan, rules->value, game ? plan->game : NULL, error))

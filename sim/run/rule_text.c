@@ -2,13 +2,23 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "engine/memory.h"
 #include "sim/run/interned.h"
-#include "sim/run/rule_file.h"
 
-static void add_once(Plan *plan, const Preset *preset)
+bool plan_name_game(Plan *plan, const char *name, Error *error)
+{
+    if (registry_game(name)) {
+        plan->game = registry_game(name);
+        return true;
+    }
+    error_format(error, "--game: no game '%.80s'; choose from", name);
+    for (int i = 0; registry_games[i]; i++)
+        error_append(error, "%s %s", i ? "," : "", registry_games[i]->name);
+    return false;
+}
+
+void plan_use_preset(Plan *plan, const Preset *preset)
 {
     for (size_t i = 0; i < plan->preset_count; i++)
         if (plan->presets[i] == preset)
@@ -18,7 +28,7 @@ static void add_once(Plan *plan, const Preset *preset)
     plan->presets[plan->preset_count++] = preset;
 }
 
-static const Game *game_with_preset(const char *name)
+const Game *game_with_preset(const char *name)
 {
     const Game *const *game = registry_games;
     while (*game && !game_preset(*game, name))
@@ -34,7 +44,7 @@ bool plan_add_preset(Plan *plan, const char *name, const Game *game, Error *erro
                     game->name);
     if (owner) {
         plan->game = owner;
-        add_once(plan, intern_built_in(owner, game_preset(owner, name)));
+        plan_use_preset(plan, intern_built_in(owner, game_preset(owner, name)));
         return true;
     }
     const char *lead = "; choose from ";
@@ -43,54 +53,6 @@ bool plan_add_preset(Plan *plan, const char *name, const Game *game, Error *erro
         for (const Preset *preset = (*other)->presets; preset->name; preset++, lead = ", ")
             error_append(error, "%s%s", lead, preset->name);
     return false;
-}
-
-static bool is_file(const char *name)
-{
-    return !game_with_preset(name) && (rule_file_names(name) || access(name, F_OK) == 0);
-}
-
-/* *game is the one that has been settled, or NULL. */
-static bool add_item(Plan *plan, const char *name, const Game **game, Error *error)
-{
-    if (!is_file(name)) {
-        bool ok = plan_add_preset(plan, name, *game, error);
-        *game = plan->game;
-        return ok;
-    }
-    const Preset *preset = rule_file_read(name, game, plan->game, error);
-    if (!preset)
-        return false;
-    plan->game = *game;
-    add_once(plan, preset);
-    return true;
-}
-
-bool plan_set_game(Plan *plan, const char *name, const char *presets, Error *error)
-{
-    const Game *game = name ? registry_game(name) : NULL;
-    if (name && !game) {
-        error_format(error, "--game: no game '%.80s'; choose from", name);
-        for (int i = 0; registry_games[i]; i++)
-            error_append(error, "%s %s", i ? "," : "", registry_games[i]->name);
-        return false;
-    }
-    plan->game = game ? game : plan->game ? plan->game : registry_games[0];
-    if (!presets)
-        return true;
-    if (access(presets, F_OK) == 0) /* a file's name may have commas */
-        return add_item(plan, presets, &game, error);
-    /* A built-in preset settles the game for a file before it that leaves the game open. */
-    char *copy = memory_printf("%s", presets), *rest = copy;
-    for (const char *item; !game && (item = strsep(&rest, ","));)
-        game = game_with_preset(item);
-    free(copy);
-    rest = copy = memory_printf("%s", presets);
-    bool ok = true;
-    for (const char *item; ok && (item = strsep(&rest, ","));)
-        ok = add_item(plan, item, &game, error);
-    free(copy);
-    return ok;
 }
 
 int rule_named(const Game *game, const char *name)

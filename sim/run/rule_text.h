@@ -4,10 +4,13 @@
 #include "engine/rule_formulas.h"
 #include "sim/run/plan.h"
 
-/* Sets the game and the presets. `game` is a name and `presets` a list of names and rule
- * files; either may be NULL, and with neither the plan keeps the game that it has. Call it before
- * plan_set_rule. */
-bool plan_set_game(Plan *plan, const char *game, const char *presets, Error *error);
+bool plan_name_game(Plan *plan, const char *name, Error *error);
+
+/* NULL if no game has a built-in preset of that name. */
+const Game *game_with_preset(const char *name);
+
+/* Adds a preset of the plan's game, unless the plan has it. */
+void plan_use_preset(Plan *plan, const Preset *preset);
 
 /* Adds a built-in preset, and sets the game to its own, which must be `game` unless that is NULL.
  */

@@ -5,6 +5,7 @@
 #include "engine/memory.h"
 #include "engine/memory_guard.h"
 #include "sim/api/libtilesim.h"
+#include "sim/run/rule_list.h"
 #include "sim/run/rule_text.h"
 #include "strategies/tilesim.h" /* The two public headers go together. */
 #include "tests/support/unit.h"

@@ -4,6 +4,7 @@
  * since a long game has millions. sim/view/web/replay-game.js reads them. */
 #include <inttypes.h>
 
+#include "sim/base/json.h"
 #include "sim/view/game/json_events.h"
 #include "strategies/asset.h"
 

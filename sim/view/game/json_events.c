@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/rule_formulas.h"
+#include "sim/base/json.h"
 
 typedef struct {
     Text *text;

@@ -1,6 +1,7 @@
 /* The trace for programs: one JSON object a line, as docs/viewing.md gives it. */
 #include <inttypes.h>
 
+#include "sim/base/json.h"
 #include "sim/view/game/json_events.h"
 
 static void start(Trace *trace, const Position *position)
