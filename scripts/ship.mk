@@ -1,4 +1,4 @@
-.PHONY: demo study install uninstall dist
+.PHONY: demo install uninstall dist
 
 # Through the environment, so that a path with spaces or quotes stays one word.
 install uninstall: export INTO = $(DESTDIR)$(PREFIX)
@@ -7,9 +7,6 @@ INSTALLED = bin/tilesim bin/tilesim-slurm include/tilesim.h share/man/man1/tiles
 
 demo: $(BUILD)/tilesim
 	@TILESIM=$< scripts/demo.sh
-
-study: $(BUILD)/tilesim
-	@TILESIM=$< $(PYTHON) scripts/study.py
 
 $(BUILD)/tilesim.1: $(BUILD)/tilesim
 	$< --man-page > $@
@@ -24,7 +21,7 @@ install: $(BUILD)/tilesim $(BUILD)/tilesim.1 $(BUILD)/tilesim.bash
 	install -m 644 strategies/tilesim.h "$$INTO/include/tilesim.h"
 	install -m 644 $(BUILD)/tilesim.1 "$$INTO/share/man/man1/tilesim.1"
 	install -m 644 $(BUILD)/tilesim.bash "$$INTO/share/bash-completion/completions/tilesim"
-	cp -R README.md LICENSE CITATION.cff docs "$$INTO/share/doc/tilesim"
+	cp -R README.md CHANGELOG.md LICENSE CITATION.cff docs "$$INTO/share/doc/tilesim"
 	chmod -R u=rwX,go=rX "$$INTO/share/doc/tilesim"
 
 uninstall:
@@ -36,5 +33,5 @@ dist:
 	@mkdir -p $(BUILD)
 	tar -czf $(BUILD)/tilesim-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --numeric-owner \
 	    --mode=u=rwX,go=rX --exclude=__pycache__ --transform 's,^,tilesim-$(VERSION)/,' \
-	    engine strategies sim bench scripts tests docs Makefile README.md LICENSE CITATION.cff pyproject.toml \
-	    .ci .clang-format .clang-tidy .flake8 .gitignore
+	    engine strategies sim bench scripts tests docs Makefile README.md CHANGELOG.md LICENSE \
+	    CITATION.cff pyproject.toml .eslintrc.json .ci .clang-format .clang-tidy .flake8 .gitignore

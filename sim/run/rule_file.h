@@ -1,4 +1,4 @@
-/* Rule files: `key = value` lines that make a preset of the user's own. docs/formulas.md has the
+/* Rule files: `key = value` lines that make a preset of the user's own. docs/rules.md has the
  * format. */
 #pragma once
 

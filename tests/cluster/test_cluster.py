@@ -54,7 +54,7 @@ class Cluster(CliTest):
         )
 
     def test_the_manuals_gnu_parallel_line(self):
-        manual = (ROOT / "docs/long-runs.md").read_text()
+        manual = (ROOT / "docs/sweep.md").read_text()
         recipe = re.search(r"^parallel .*?^tilesim merge.*?$", manual, re.M | re.S).group()
         self.call("bash", "-ec", recipe)
         flags = re.search(r"tilesim (sweep .*?) --shard", recipe.replace("\\\n", ""), re.S).group(1)

@@ -30,7 +30,7 @@ class Pages(CliTest):
             self.assertTrue((self.dir / name).exists())
 
     def test_formulas(self):
-        self.assertIn("3+floor(turn/20)", self.run_page("formulas.md"))
+        self.assertIn("3+floor(turn/20)", self.run_page("rules.md"))
 
     def test_the_dealer(self):
         self.assertIn("the same: 1 games", self.run_page("dealer.md"))
