@@ -15,18 +15,17 @@ typedef struct {
 static Move choose(const Position *position, StrategyContext *context)
 {
     Bfs *bfs = context->state;
-    /* First, so that these stores are done by the time that they are read. */
+    Move clear = CLEARS_FIRST ? IN_KERNEL(runs_longest)(position, position->grid->line) : NO_MOVE;
+    if (clear.from != NO_CELL)
+        return clear;
+    /* In this order, the stores of each are done by the time that they are read. */
     windows_look(&bfs->windows, position);
     gains_reset(&bfs->gains);
-    if (!CLEARS_FIRST)
-        windows_scan(&bfs->windows, position->grid);
-    if (CLEARS_FIRST || bfs->windows.near_line) {
-        Move clear = IN_KERNEL(runs_longest)(position, position->grid->line);
-        if (clear.from != NO_CELL)
-            return clear;
-    }
-    if (CLEARS_FIRST)
-        windows_scan(&bfs->windows, position->grid);
+    windows_scan(&bfs->windows, position->grid);
+    if (!CLEARS_FIRST && bfs->windows.near_line)
+        clear = IN_KERNEL(runs_longest)(position, position->grid->line);
+    if (clear.from != NO_CELL)
+        return clear;
     gains_sum(&bfs->gains, &bfs->windows, position->grid);
     Finalists finalists;
     finalists_find(&finalists, &bfs->gains, &bfs->windows, position);

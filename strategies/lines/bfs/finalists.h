@@ -2,6 +2,7 @@
  * best sources with its two best destinations. */
 #pragma once
 
+#include "engine/lines/halves.h"
 #include "strategies/lines/bfs/gains.h"
 
 enum {
@@ -81,14 +82,14 @@ typedef struct {
 /* A move is corrected for overlap only if it would be a finalist without that, so the order in
  * which moves are considered is part of the strategy. */
 ALWAYS_INLINE void finalists_consider(FinalistLanes *best, const Gains *gains,
-                                      const Windows *windows, const Grid *grid, const Rank *rank)
+                                      const Windows *windows, const Grid *grid, const Rank *rank, Rank bar)
 {
     Words ranks = words_of(*rank);
     /* A move that lacks a half names cells beyond the grid. */
     Move move = rank_move(*rank);
     uint64_t shared = gains->cell[(unsigned)move.from % BITS][WITHIN] &
                       gains->cell[(unsigned)move.to % BITS][WITHIN];
-    if (shared && *rank > NO_RANK) {
+    if (shared && *rank > bar) {
         Words counts = (Words)((SignedWords)ranks > (SignedWords)best->rank[FINALISTS - 1]);
         ranks -= counts & gains_overlap(gains, windows, grid, move, shared);
     }
@@ -127,11 +128,33 @@ ALWAYS_INLINE void finalists_of_group(Finalists *finalists, Gains *gains, const 
         UNROLL(3)
         for (int i = 0; i < 3; i++)
             finalists_consider(&best, gains, windows, position->grid,
-                               &moves[i].of[bits_first(hopeful)]);
+                               &moves[i].of[bits_first(hopeful)], last[0]);
     }
     UNROLL(6)
     for (int f = 0; f < FINALISTS; f++)
         finalists->rank[f] = best.rank[f][0];
+}
+
+/* Sets the region of an empty cell, and returns the symbols that can move into it. */
+ALWAYS_INLINE Cells finalists_region(const Position *position, Cell cell, Cells *region)
+{
+    const Grid *grid = position->grid;
+#ifdef HAS_HALVES
+    if (halves_fit(grid) && !grid->free_movement) {
+        Halves stride = (Halves){0} + (uint64_t)grid->stride, empty = halves_from(position->empty);
+        Halves reached = halves_of(cell), before;
+        do {
+            UNROLL(4)
+            for (int i = 0; i < 4; i++)
+                reached = halves_spread(before = reached, empty, stride);
+        } while (halves_any(before ^ reached));
+        *region = halves_cells(reached);
+        return cells_and(halves_cells(halves_beside(reached, stride) | reached << 1),
+                         position_occupied(position));
+    }
+#endif
+    *region = cells_of(cell);
+    return grid_complete_region(grid, position->empty, region);
 }
 
 NEVER_INLINE void finalists_find(Finalists *restrict finalists, Gains *restrict gains,
@@ -152,8 +175,8 @@ NEVER_INLINE void finalists_find(Finalists *restrict finalists, Gains *restrict 
     for (int i = 0; i < MOST_REGIONS && cells_any(rest); i++) {
         /* The middle cell is likely in a large region. After that one, covered cells come first. */
         Cells pool = i == 0 ? rest : cells_prefer(cells_and(rest, covered), rest);
-        Cells region = cells_of(cells_select(pool, cells_count(pool) / 2));
-        Cells sources = grid_complete_region(grid, position->empty, &region);
+        Cells region;
+        Cells sources = finalists_region(position, cells_select(pool, cells_count(pool) / 2), &region);
         rest = cells_without(rest, region);
         int size = cells_count(region);
         if (size > finalists->main_size)

@@ -55,10 +55,11 @@ ALWAYS_INLINE void gains_reset(Gains *gains)
         blank[2 * cell + CHANGE] = rank_of_cell(cell);
         next[2 * cell + CHANGE] = rank_of_cell(CELLS) - rank_of_cell(0);
     }
-    for (CellGain *cell = gains->cell, *end = cell + gains->extent; cell < end;) {
-        UNROLL(4)
-        for (int i = 0; i < 4; i++, cell += CELLS, blank += next)
-            *(Words *)cell = blank;
+    Words *vectors = (Words *)gains->cell;
+    for (size_t at = 0, end = (size_t)gains->extent / CELLS; at <= end && at < BITS / CELLS; at += 16) {
+        UNROLL(16)
+        for (size_t i = 0; i < 16; i++, blank += next)
+            (vectors + at)[i] = blank;
     }
 }
 
@@ -68,41 +69,60 @@ ALWAYS_INLINE void gains_add(Gains *restrict gains, const Windows *restrict wind
     const WindowValue *value = window->value;
     const uint8_t *holding = window->holding;
     CellGain bit = {0, window->bit};
-    Rank *bonus = &gains->bonus[window->leader / GROUP][cell][window->leader % GROUP];
+    Rank *bonus = (Rank *)gains->bonus + (window->leader / GROUP * BITS + cell) * GROUP + window->leader % GROUP;
+    const int8_t *content = &windows->content[cell];
+    CellGain *gain = &gains->cell[cell];
     UNROLL(5)
-    for (int i = 0; i < line; i++, cell += step, bonus += step * GROUP) {
-        size_t held = holding[windows->content[cell]];
-        gains->cell[cell] = (gains->cell[cell] + (CellGain){value->change[held]}) | bit;
-        *bonus += value->bonus[held];
+    for (size_t i = 0; i < (size_t)line; i++) {
+        size_t held = holding[content[i * step]];
+        gain[i * step] = (gain[i * step] + (CellGain){value->change[held]}) | bit;
+        bonus[i * step * GROUP] += value->bonus[held];
     }
 }
 
-/* Lists and adds up the live windows, by direction and then by first cell. */
-ALWAYS_INLINE void gains_sum_lines(Gains *restrict gains, const Windows *restrict windows,
+/* Lists and adds up the live windows, by direction and then by first cell. It is one loop, since
+ * the end of each costs a mispredicted branch. */
+ALWAYS_INLINE void gains_sum_lines(Gains *restrict gains, Windows *restrict windows,
                                    const Grid *restrict grid, int line)
 {
-    LiveWindow *window = gains->live;
-    const LiveWindow **goal = gains->goal;
-    for (int direction = 0; direction < grid->directions; direction++) {
-        Cells starts = sets_along(&windows->live, direction);
-        size_t step = (size_t)grid->offset[direction];
-        EACH_CELL (start, &starts) {
-            size_t number = (size_t)direction * BITS + start;
-            window->number = (uint16_t)number;
-            window->leader = (uint8_t)windows->leader[number];
-            window->value = windows_value_of(windows, number);
-            window->holding = &windows->holding[window->leader][1];
-            *goal = window;
-            goal += window->value->worth >= GOAL_WORTH;
-            gains_add(gains, windows, window++, start, step, line);
+    struct {
+        uint64_t starts;
+        size_t number;
+    } words[DIRECTIONS * WORDS + 1], *word = words;
+    int lives = 0;
+    UNROLL(4)
+    for (size_t direction = 0; direction < DIRECTIONS; direction++)
+        UNROLL(2)
+        for (size_t i = 0; i < WORDS; i++) {
+            word->starts = *sets_word(&windows->live, direction, i);
+            word->number = direction * BITS + 64 * i;
+            lives += bits_count(word->starts);
+            word += word->starts != 0;
         }
+    word->starts = 0;
+    word = words;
+    uint64_t starts = word->starts;
+    const LiveWindow **goal = gains->goal;
+    for (LiveWindow *window = gains->live, *end = window + lives; window != end; window++) {
+        size_t number = word->number + (size_t)bits_first(starts);
+        starts &= starts - 1;
+        uint64_t done = starts == 0;
+        starts |= word[1].starts & -done;
+        word += done;
+        window->number = (uint16_t)number;
+        window->leader = (uint8_t)windows->leader[number];
+        window->value = windows_value_of(windows, number);
+        window->holding = &windows->holding[window->leader][1];
+        *goal = window;
+        goal += window->value->worth >= GOAL_WORTH;
+        gains_add(gains, windows, window, number % BITS, (size_t)grid->offset[number / BITS], line);
     }
-    gains->lives = (int)(window - gains->live);
+    gains->lives = lives;
     gains->goals = goal - gains->goal < MOST_GOALS ? (int)(goal - gains->goal) : MOST_GOALS;
 }
 
 /* Call gains_reset first. */
-NEVER_INLINE void gains_sum(Gains *restrict gains, const Windows *restrict windows,
+NEVER_INLINE void gains_sum(Gains *restrict gains, Windows *restrict windows,
                             const Grid *grid)
 {
     if (has_classic_line(grid))
