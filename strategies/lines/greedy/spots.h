@@ -97,6 +97,7 @@ ALWAYS_INLINE DirectionSets flanks_spots(const Flanks *flanks, int depth, int le
 {
     int flanking = length - 1;
     DirectionSets spots = sets_of(&NO_CELLS);
+    UNROLL(4)
     for (int i = flanking > depth ? flanking - depth : 1; i < flanking && i <= depth; i++)
         spots = sets_or(spots, sets_and(flanks->before[i], flanks->after[flanking - i]));
     spots = sets_and(spots, flanks->bridged);
