@@ -82,7 +82,8 @@ typedef struct {
 /* A move is corrected for overlap only if it would be a finalist without that, so the order in
  * which moves are considered is part of the strategy. */
 ALWAYS_INLINE void finalists_consider(FinalistLanes *best, const Gains *gains,
-                                      const Windows *windows, const Grid *grid, const Rank *rank, Rank bar)
+                                      const Windows *windows, const Grid *grid, const Rank *rank,
+                                      Rank bar)
 {
     Words ranks = words_of(*rank);
     /* A move that lacks a half names cells beyond the grid. */
@@ -176,7 +177,8 @@ NEVER_INLINE void finalists_find(Finalists *restrict finalists, Gains *restrict 
         /* The middle cell is likely in a large region. After that one, covered cells come first. */
         Cells pool = i == 0 ? rest : cells_prefer(cells_and(rest, covered), rest);
         Cells region;
-        Cells sources = finalists_region(position, cells_select(pool, cells_count(pool) / 2), &region);
+        Cells sources =
+            finalists_region(position, cells_select(pool, cells_count(pool) / 2), &region);
         rest = cells_without(rest, region);
         int size = cells_count(region);
         if (size > finalists->main_size)

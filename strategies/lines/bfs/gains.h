@@ -31,12 +31,14 @@ typedef struct {
     /* On top of the change, when a symbol arrives in windows that it leads. Between moves, 0. */
     _Alignas(64) Rank bonus[GROUPS][BITS][GROUP];
     CellGain cell[BITS];
-    int extent; /* cells up to the last on the grid */
+    Rank *bonus_of[MAX_SYMBOLS]; /* each symbol's on cell 0 */
+    int extent;                  /* cells up to the last on the grid */
     /* The windows that are close to a line. The first `goals` of them count. */
     const LiveWindow *goal[MOST_WINDOWS + 1];
     int goals;
     LiveWindow live[MOST_WINDOWS];
     int lives;
+    Cells cells_of[WORDS <= 2 ? MOST_WINDOWS : 1]; /* by a window's number */
 } Gains;
 
 static inline void gains_prepare(Gains *gains, const Grid *grid)
@@ -44,6 +46,13 @@ static inline void gains_prepare(Gains *gains, const Grid *grid)
     gains->extent = grid->stride * grid->rules.value[RULE_HEIGHT];
     for (int i = 0; i < MOST_WINDOWS; i++)
         gains->live[i].bit = UINT64_C(1) << i % 64;
+    for (int symbol = 0; symbol < MAX_SYMBOLS; symbol++)
+        gains->bonus_of[symbol] =
+            (Rank *)gains->bonus + symbol / GROUP * BITS * GROUP + symbol % GROUP;
+    DirectionSets starts = grid_line_starts(grid, &grid->all);
+    for (int number = 0; WORDS <= 2 && number < MOST_WINDOWS; number++)
+        if (sets_directions_at(&starts, number % BITS) >> number / BITS & 1)
+            gains->cells_of[number] = windows_cells(grid, number);
 }
 
 /* Gives each cell no gain, and no window. */
@@ -56,7 +65,8 @@ ALWAYS_INLINE void gains_reset(Gains *gains)
         next[2 * cell + CHANGE] = rank_of_cell(CELLS) - rank_of_cell(0);
     }
     Words *vectors = (Words *)gains->cell;
-    for (size_t at = 0, end = (size_t)gains->extent / CELLS; at <= end && at < BITS / CELLS; at += 16) {
+    for (size_t at = 0, end = (size_t)gains->extent / CELLS; at <= end && at < BITS / CELLS;
+         at += 16) {
         UNROLL(16)
         for (size_t i = 0; i < 16; i++, blank += next)
             (vectors + at)[i] = blank;
@@ -69,7 +79,7 @@ ALWAYS_INLINE void gains_add(Gains *restrict gains, const Windows *restrict wind
     const WindowValue *value = window->value;
     const uint8_t *holding = window->holding;
     CellGain bit = {0, window->bit};
-    Rank *bonus = (Rank *)gains->bonus + (window->leader / GROUP * BITS + cell) * GROUP + window->leader % GROUP;
+    Rank *bonus = gains->bonus_of[window->leader] + cell * GROUP;
     const int8_t *content = &windows->content[cell];
     CellGain *gain = &gains->cell[cell];
     UNROLL(5)
@@ -93,12 +103,12 @@ ALWAYS_INLINE void gains_sum_lines(Gains *restrict gains, Windows *restrict wind
     UNROLL(4)
     for (size_t direction = 0; direction < DIRECTIONS; direction++)
         UNROLL(2)
-        for (size_t i = 0; i < WORDS; i++) {
-            word->starts = *sets_word(&windows->live, direction, i);
-            word->number = direction * BITS + 64 * i;
-            lives += bits_count(word->starts);
-            word += word->starts != 0;
-        }
+    for (size_t i = 0; i < WORDS; i++) {
+        word->starts = *sets_word(&windows->live, direction, i);
+        word->number = direction * BITS + 64 * i;
+        lives += bits_count(word->starts);
+        word += word->starts != 0;
+    }
     word->starts = 0;
     word = words;
     uint64_t starts = word->starts;
@@ -122,8 +132,7 @@ ALWAYS_INLINE void gains_sum_lines(Gains *restrict gains, Windows *restrict wind
 }
 
 /* Call gains_reset first. */
-NEVER_INLINE void gains_sum(Gains *restrict gains, Windows *restrict windows,
-                            const Grid *grid)
+NEVER_INLINE void gains_sum(Gains *restrict gains, Windows *restrict windows, const Grid *grid)
 {
     if (has_classic_line(grid))
         gains_sum_lines(gains, windows, grid, 5);

@@ -108,10 +108,11 @@ ALWAYS_INLINE void paths_find(PathsAfter *after, const Position *position,
 
 /* Adds to `cost` where a gap of the goal is walled off, or no spare leader can move. */
 ALWAYS_INLINE void paths_charge_goal(Words *cost, const PathsAfter *after, const CellLanes *movers,
-                                     const Position *position, const LiveWindow *goal)
+                                     const Position *position, const Gains *gains,
+                                     const LiveWindow *goal)
 {
-    const Grid *grid = position->grid;
-    Cells cells = cells_run(goal->number % BITS, grid->offset[goal->number / BITS], grid->line);
+    Cells cells =
+        WORDS <= 2 ? gains->cells_of[goal->number] : windows_cells(position->grid, goal->number);
     Cells spare = cells_without(position->of[goal->leader], cells);
     EACH_FINALIST_PART (p) {
         Words able = {0}, walled = {0};
@@ -138,7 +139,7 @@ NEVER_INLINE Move paths_best(const Position *position, const Finalists *finalist
                 lanes_neighbours(&after.main[p], i, words_of((uint64_t)grid->stride));
     Words cost[FINALIST_PARTS] = {0};
     for (int i = 0; i < gains->goals; i++)
-        paths_charge_goal(cost, &after, movers, position, gains->goal[i]);
+        paths_charge_goal(cost, &after, movers, position, gains, gains->goal[i]);
     /* All have as many empty cells and symbols, so those in reach are counted, not the rest. */
     uint64_t most = 0;
     EACH_FINALIST (f) {

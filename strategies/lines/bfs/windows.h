@@ -195,6 +195,11 @@ static inline const WindowValue *windows_value_of(const Windows *windows, size_t
            (uint8_t)windows->blockers[number];
 }
 
+static inline Cells windows_cells(const Grid *grid, int number)
+{
+    return cells_run(number % BITS, grid->offset[number / BITS], grid->line);
+}
+
 /* The cells of all live windows. */
 static inline Cells windows_covered(const Windows *windows, const Grid *grid)
 {
