@@ -5,6 +5,7 @@
 #include "engine/memory.h"
 #include "sim/api/batch.h"
 #include "sim/external/players/players.h"
+#include "sim/run/opening.h"
 #include "sim/run/runner.h"
 
 static const char *fault_of(const TilesimBatch *batch, const BatchGame *game, int64_t action)
@@ -13,6 +14,18 @@ static const char *fault_of(const TilesimBatch *batch, const BatchGame *game, in
         return "the action is outside the action space";
     return batch->encoding->engine->refusal(game->position,
                                             encoding_move(batch->encoding, (int32_t)action));
+}
+
+static void deal(const TilesimBatch *batch, BatchGame *game, const SideBySide *games,
+                 uint64_t number)
+{
+    const Job *job = &games->job;
+    batch_deal(batch, game, job->seed, job->first + number * job->step);
+    if (!games->opening_end)
+        return;
+    opening_skip(job->combination, batch->family->grid, game->position, games->opening_end,
+                 &game->dealer);
+    game->placed = true;
 }
 
 /* Stores the outcome of each game that is over. The job's next game takes its place or, when all
@@ -29,7 +42,7 @@ static void replace_ended(TilesimBatch *batch, const SideBySide *games, const in
             if (game->reported == END_FORFEIT)
                 games->faults[number] = fault_of(batch, game, actions[i]);
             if (*dealt < job->count) {
-                batch_deal(batch, game, job->seed, job->first + (*dealt)++ * job->step);
+                deal(batch, game, games, (*dealt)++);
             } else {
                 BatchGame ended = *game;
                 *game = batch->games[--batch->shape.count];
@@ -42,11 +55,10 @@ static void replace_ended(TilesimBatch *batch, const SideBySide *games, const in
 static bool play_batch(BatchPolicy *policy, TilesimBatch *batch, const SideBySide *games,
                        int64_t *actions, Error *error)
 {
-    const Job *job = &games->job;
     uint64_t dealt = 0;
     batch->halt = games->halt;
     for (; dealt < (uint64_t)batch->shape.count; dealt++)
-        batch_deal(batch, &batch->games[dealt], job->seed, job->first + dealt * job->step);
+        deal(batch, &batch->games[dealt], games, dealt);
     for (;;) {
         replace_ended(batch, games, actions, &dealt);
         if (batch->shape.count == 0)

@@ -256,8 +256,8 @@ bool migration_parse(JournalFile *file, const Text *bytes, const char *name, Err
 static bool is_current(const Tally *tally, const Plan *plan, size_t number)
 {
     Deal deal;
-    plan_deal(plan, &plan->combinations[number], 0, &deal);
-    return !tally->sum[SUM_FORFEITS] && !opening_is_hard(&deal) &&
+    return !tally->sum[SUM_FORFEITS] &&
+           !opening_is_hard(plan, &plan->combinations[number], &deal) &&
            !is_outdated(tally, &plan->combinations[number].rules);
 }
 

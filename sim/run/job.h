@@ -39,6 +39,7 @@ struct SideBySide {
     atomic_int *halt; /* set: fail soon */
     Outcome *outcomes;
     const char **faults; /* of a game that ends in END_FORFEIT: why, in a string that lasts */
+    const Outcome *opening_end; /* NULL, or where opening_skip is to put each game */
 };
 
 typedef struct {

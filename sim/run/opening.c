@@ -69,14 +69,20 @@ static int round_at(const Rules *rules, uint32_t turn)
     return rules_value_at(rules, parse_param_index(rules->game->params, "spawn"), turn);
 }
 
-bool opening_is_hard(const Deal *deal)
+bool opening_is_hard(const Plan *plan, const Combination *combination, Deal *deal)
 {
     const Rules *rules = &deal->combination.rules;
+    plan_deal(plan, combination, 0, deal);
     if (rules->game->starts_full)
         return rules_have_stages(rules) && opening_end(rules).stages > 1;
-    int opening = rules->value[parse_param_index(rules->game->params, "opening")];
-    return (opening > rules_cells(rules) / 5 && opening > round_at(rules, 1) + 2) ||
-           opening_end(rules).turns > 1;
+    int opening = parse_param_index(rules->game->params, "opening");
+    for (size_t board = 1;; board++) {
+        if (rules->value[opening] > fmax(rules_cells(rules) / 5.0, round_at(rules, 1) + 2))
+            return true;
+        if (board >= plan->board_count)
+            return opening_end(rules).turns > 1;
+        plan_deal(plan, combination, board, deal);
+    }
 }
 
 double opening_later_floor(const Rules *rules)
@@ -88,24 +94,27 @@ double opening_later_floor(const Rules *rules)
     return later > 1.5 * (floor + 1) ? later : floor;
 }
 
-void opening_skip(const Player *player, Position *position, const Outcome *end, Rng *dealer)
+void opening_skip(const Combination *combination, const Grid *grid, Position *position,
+                  const Outcome *end, Rng *dealer)
 {
+    const Engine *engine = combination->kernel->engine;
     int8_t cells[MAX_CELLS];
-    player->engine->board(position, cells);
-    if (!player->combination.rules.game->starts_full) {
+    engine->board(position, cells);
+    if (!combination->rules.game->starts_full) {
         memset(cells, EMPTY, sizeof cells);
         cells[0] = 0;
     }
-    player->engine->load(position, player->setup.grid, cells, end, NULL, -1, dealer);
+    engine->load(position, grid, cells, end, NULL, -1, dealer);
 }
 
-/* How far the game came after the opening. Its end is END_NONE after a halt. */
+/* Its end is END_NONE after a halt. */
 static Outcome play_past_opening(Player *player, uint64_t seed, uint64_t index,
                                  const Outcome *start)
 {
     const Outcome *outcome = position_outcome(player->position);
     player_begin(player, seed, index, NULL, NULL);
-    opening_skip(player, player->position, start, &player->dealer);
+    opening_skip(&player->combination, player->setup.grid, player->position, start,
+                 &player->dealer);
     bool forfeited = false;
     while (outcome->end == END_NONE && !forfeited && !strategy_halted(&player->context)) {
         Move move = player_choose(player);
@@ -115,32 +124,50 @@ static Outcome play_past_opening(Player *player, uint64_t seed, uint64_t index,
     }
     player_finish(player);
     Outcome result = *outcome;
-    result.turns -= start->turns;
-    result.score -= start->score;
     result.end = strategy_halted(&player->context) ? END_NONE
                  : forfeited                       ? END_FORFEIT
                                                    : result.end;
     return result;
 }
 
-bool opening_probe(const Combination *combination, uint64_t seed, int worker,
-                   const atomic_int *halt, Tally *tally, Error *error)
+/* Stops after a game that reaches the cap, which tells enough. */
+static bool play_in_turn(const SideBySide *games, int worker, Error *error)
 {
-    Outcome start = opening_end(&combination->rules);
-    Combination late = *combination;
-    late.max_turns += start.turns;
-    Player *player = player_open(&late, worker, halt, error);
+    Player *player = player_open(games->job.combination, worker, games->halt, error);
     if (!player)
         return false;
-    seed = rng_stream(seed, 0, ROLE_LIFETIME).state;
-    for (uint64_t index = 0; index < PROBE_GAMES; index++) {
-        Outcome outcome = play_past_opening(player, seed, index, &start);
-        if (outcome.end == END_NONE)
-            break;
-        tally_add_probe(tally, &outcome);
-        if (outcome.end == END_CAP)
+    for (uint64_t i = 0; i < games->job.count; i++) {
+        games->outcomes[i] = play_past_opening(player, games->job.seed, i, games->opening_end);
+        if (games->outcomes[i].end == END_CAP)
             break;
     }
     player_close(player);
+    return true;
+}
+
+bool opening_probe(const Plan *plan, const Job *job, const ExternalStrategy *side_by_side,
+                   int worker, Tally *tally, Error *error)
+{
+    Deal deal;
+    opening_is_hard(plan, job->combination, &deal);
+    Combination late = side_by_side ? *job->combination : deal.combination;
+    Outcome start = opening_end(&late.rules), outcomes[PROBE_GAMES] = {0};
+    const char *faults[PROBE_GAMES];
+    late.max_turns += start.turns;
+    SideBySide games = {
+        plan,
+        {&late, rng_stream(job->seed, 0, ROLE_LIFETIME).state, 0, 1, .count = PROBE_GAMES},
+        &plan->halts->worker[worker].flag,
+        outcomes,
+        faults,
+        &start};
+    if (!(side_by_side ? side_by_side->play_games(side_by_side->strategy, &games, error)
+                       : play_in_turn(&games, worker, error)))
+        return false;
+    for (Outcome *one = outcomes; one < outcomes + PROBE_GAMES && one->end != END_NONE; one++) {
+        one->turns -= start.turns;
+        one->score -= start.score;
+        tally_add_probe(tally, one);
+    }
     return true;
 }

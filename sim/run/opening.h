@@ -3,10 +3,11 @@
  * start past the opening, and tell how much the sample may be missing. */
 #pragma once
 
-#include "sim/run/plan.h"
+#include "sim/run/job.h"
 
-/* Whether games start on a crowded grid, or under rules that get easier later. */
-bool opening_is_hard(const Deal *deal);
+/* Whether games start on a crowded grid, or under rules that get easier later. If so, `deal` is one
+ * that does. */
+bool opening_is_hard(const Plan *plan, const Combination *combination, Deal *deal);
 
 /* Where a game stands that has just survived its opening: the turn, or the stage and the score. */
 Outcome opening_end(const Rules *rules);
@@ -15,9 +16,10 @@ Outcome opening_end(const Rules *rules);
 double opening_later_floor(const Rules *rules);
 
 /* Moves a game that has just been dealt to there. A grid that fills is left a single symbol. */
-void opening_skip(const Player *player, Position *position, const Outcome *end, Rng *dealer);
+void opening_skip(const Combination *combination, const Grid *grid, Position *position,
+                  const Outcome *end, Rng *dealer);
 
-/* Plays those few games, each for the combination's cap, and adds them to the tally's BY_PROBE
- * series only. `worker` and `halt` are as for player_open. */
-bool opening_probe(const Combination *combination, uint64_t seed, int worker,
-                   const atomic_int *halt, Tally *tally, Error *error);
+/* Plays those few games of the job's combination, each for its cap, and adds them to the tally's
+ * BY_PROBE series only. `side_by_side` is NULL unless the player is one of those. */
+bool opening_probe(const Plan *plan, const Job *job, const ExternalStrategy *side_by_side,
+                   int worker, Tally *tally, Error *error);

@@ -122,7 +122,8 @@ static bool play_side_by_side(Worker *worker, const Run *run, Block *block,
                         {job->combination, job->seed, first, job->step, .count = block->count},
                         &run->plan->halts->worker[worker->number].flag,
                         memory_try(block->count, sizeof(Outcome), error),
-                        memory_try(block->count, sizeof(char *), error)};
+                        memory_try(block->count, sizeof(char *), error),
+                        NULL};
     double started = clock_seconds();
     bool ok = games.outcomes && games.faults &&
               (block->count == 0 || player->play_games(player->strategy, &games, error));
@@ -142,12 +143,11 @@ static bool probe_opening(Worker *worker, const Run *run, Block *block, Error *e
     const Job *job = &run->jobs[block->job];
     if (block->count == 0 || job->cells || job->first + block->start * job->step > 0)
         return true;
-    plan_deal(run->plan, job->combination, 0, &worker->deal);
-    if (!opening_is_hard(&worker->deal))
+    if (!opening_is_hard(run->plan, job->combination, &worker->deal))
         return true;
     replace_player(worker, NULL);
-    return opening_probe(&worker->deal.combination, job->seed, worker->number,
-                         &run->plan->halts->worker[worker->number].flag, &block->tally, error);
+    return opening_probe(run->plan, job, worker_side_by_side(run, block->job), worker->number,
+                         &block->tally, error);
 }
 
 bool worker_play(Worker *worker, const Run *run, Block *block, Error *error)
@@ -156,10 +156,10 @@ bool worker_play(Worker *worker, const Run *run, Block *block, Error *error)
     if (run->keep_outcomes)
         block->outcomes = memory_new(block->count, sizeof *block->outcomes);
     const ExternalStrategy *side_by_side = worker_side_by_side(run, block->job);
-    if (side_by_side)
-        return play_side_by_side(worker, run, block, side_by_side, error);
     if (!probe_opening(worker, run, block, error))
         return false;
+    if (side_by_side)
+        return play_side_by_side(worker, run, block, side_by_side, error);
     /* Processor time is proof against a busy machine, but a bot or plug-in may work elsewhere.
      * All strategies of a run share one clock, so that their times compare. */
     double (*clock)(void) = run->plan->external_count > 0 ? clock_seconds : clock_thread_seconds;

@@ -205,7 +205,8 @@ static bool start_game(Segment *segment, Position *position)
     segment->engine->start(position, segment->player->setup.grid, deal.cells, &replicate->dealer,
                            NULL);
     if (segment->binning->skips_opening)
-        opening_skip(segment->player, position, &segment->binning->opening_end, &replicate->dealer);
+        opening_skip(segment->binning->combination, segment->player->setup.grid, position,
+                     &segment->binning->opening_end, &replicate->dealer);
     replicate->moves++;
     while (make_moves(segment, position, NULL)) {
         if (position_outcome(position)->turns > segment->binning->run_in)

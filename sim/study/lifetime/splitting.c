@@ -28,11 +28,10 @@ Splitting *splitting_open(const Plan *plan, const Combination *combination, uint
 {
     Splitting *splitting = memory_new(1, sizeof *splitting);
     Deal deal;
-    plan_deal(plan, combination, 0, &deal);
     splitting->binning = (Binning){plan,
                                    combination,
                                    run_in,
-                                   opening_is_hard(&deal),
+                                   opening_is_hard(plan, combination, &deal),
                                    opening_end(&combination->rules),
                                    .model = danger_start(&combination->rules)};
     Rng family = rng_stream(plan->seed, (uint64_t)combination->spec->stream, ROLE_LIFETIME);
