@@ -128,7 +128,13 @@ bool session_claim(Session *session, Output *output, const char *path, Error *er
         return FAIL(error, "cannot write %s: names that end in .resume are for unfinished runs",
                     path);
     session->outputs[session->output_count++] = output;
-    return output_claim(output, path, session->path, error);
+    /* The link of a per-game file is this run's own too, also after its folder has been copied. */
+    bool linked =
+        path && strcmp(path, text_string(&session->earlier.games_path)) == 0 && session->saved;
+    char *link = linked ? memory_printf("%s.resume", path) : NULL;
+    bool claimed = output_claim(output, path, linked ? link : session->path, error);
+    free(link);
+    return claimed;
 }
 
 bool session_claim_sink(Session *session, Sink *sink, Output *csv, Error *error)

@@ -217,6 +217,7 @@ Lifetime record_get_lifetime(RecordReader *reader)
                        &lifetime.centre,      &lifetime.degrees,   &lifetime.moves};
     for (size_t i = 0; i < COUNT_OF(reals); i++)
         *reals[i] = record_get_real(reader);
+    reader->broken |= !(lifetime.moves >= 0 && lifetime.moves < 1e18);
     return lifetime;
 }
 

@@ -90,6 +90,7 @@ bool sweep_lifetime(Journal *journal, const Result *result, Lifetime *lifetime, 
 static bool play_with_lifetime(Sweep *sweep, Error *error)
 {
     Run *run = &sweep->run;
+    uint64_t played = run->games;
     run->end = run->job + 1;
     if (!journal_play(sweep->journal, run, error))
         return false;
@@ -100,7 +101,7 @@ static bool play_with_lifetime(Sweep *sweep, Error *error)
     result.lifetime = &lifetime;
     if (!sweep_lifetime(sweep->journal, &result, &lifetime, error))
         return false;
-    run->moves += (uint64_t)lifetime.moves;
+    run->moves += run->games > played ? (uint64_t)lifetime.moves : 0;
     return sweep->on_result(sweep, &result, error);
 }
 

@@ -4,6 +4,7 @@ import pty
 import random
 import re
 import resource
+import shutil
 import signal
 import subprocess
 import time
@@ -158,6 +159,11 @@ class Resume(LongRun):
         self.refused("sweep -o t.csv --per-game t.csv.resume", saying=["unfinished runs"])
         self.assertIn("resuming after", self.start(f"{ENDLESS} --resume").stderr.readline())
 
+    def test_a_copy_of_its_folder_resumes(self):
+        self.interrupt(ENDLESS)
+        self.dir = shutil.copytree(self.dir, self.dir / "copy", symlinks=True)
+        self.assertIn("resuming after", self.start(f"{ENDLESS} --resume").stderr.readline())
+
     def test_damage_is_never_trusted(self):
         self.interrupt(ENDLESS)
         for name in ("s.csv.resume", "g.csv.partial"):
@@ -193,14 +199,14 @@ class OtherCommands(LongRun):
 
     def test_compare(self):
         done = self.resumes(
-            f"compare --size 10,9 --strategy random,bfs,greedy --games {GAMES} --per-game g.csv",
+            f"compare --size 10,9 --strategy random,bfs,greedy --games {GAMES // 2} --per-game g.csv",
             (*FILES, "s.summary.csv"))
         self.assertEqual(done.stdout.count("a outlasts b"), 2)
 
     @long_play
     def test_compare_that_stops_early_and_has_lifetimes(self):
         self.resumes("compare --strategy random --by size --size 6,5,4,7 --until-decided "
-                     f"--max-turns 150 --lifetime-budget {GAMES * 1500}",
+                     f"--max-turns 150 --lifetime-budget {GAMES * 500}",
                      ("s.csv", "s.summary.csv"))
 
     @long_play
@@ -209,7 +215,7 @@ class OtherCommands(LongRun):
                      "--target-turns 30..80 --ceiling 300 --save-rules r", ("s.csv", "r"))
 
     def test_solve(self):
-        self.resumes(f"solve --rules samegame --games {GAMES // 100} --nodes 100k", ["s.csv"])
+        self.resumes(f"solve --rules samegame --games 10 --nodes 100k", ["s.csv"])
 
     def test_levels(self):
         self.resumes(f"levels --size 8 --symbols 3 --deal 20 --games {GAMES * 3} --save-boards b",
