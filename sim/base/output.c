@@ -103,12 +103,13 @@ static bool claim_regular(Output *output, const char *path, const struct stat *o
     return true;
 }
 
-static bool check_name(const char *path, Error *error)
+static bool check_name(const char *path, const char *own, Error *error)
 {
     const char *ending = strrchr(path, '.');
-    if (ending && strcmp(ending, ".partial") == 0)
-        return FAIL(error, "cannot write %s: names that end in .partial are for unfinished runs",
-                    path);
+    if (ending &&
+        (strcmp(ending, ".partial") == 0 || (strcmp(ending, ".resume") == 0 && path != own)))
+        return FAIL(error, "cannot write %s: names that end in %s are for unfinished runs", path,
+                    ending);
     char *partial = memory_printf("%s.partial", path);
     bool harmless = !input_is_protected(path) && !input_is_protected(partial);
     free(partial);
@@ -137,7 +138,7 @@ bool output_claim(Output *output, const char *path, const char *own, Error *erro
     }
     if (!*path)
         return FAIL(error, "the name of an output file is empty");
-    if (!check_name(path, error))
+    if (!check_name(path, own, error))
         return false;
     struct stat old;
     bool exists = stat(path, &old) == 0;
@@ -272,7 +273,7 @@ bool output_retire(Output *output, Error *error)
 {
     char *old = memory_printf("%s.old", output->partial ? output->path : "");
     bool ok = !output->partial || access(output->path, F_OK) != 0 ||
-              (check_name(old, error) &&
+              (check_name(old, NULL, error) &&
                (rename(output->path, old) == 0 || cannot_write(old, errno, error)));
     free(old);
     output_discard(output);
@@ -317,15 +318,24 @@ void output_leave(Output *output)
     *output = (Output){0};
 }
 
-bool output_save(const char *path, const void *bytes, size_t size, Error *error)
+static bool save(const char *path, const char *own, const void *bytes, size_t size, Error *error)
 {
     Output output;
-    if (!output_open(&output, path, error))
-        return false;
-    output_write(&output, bytes, size);
-    bool saved = output_commit(&output, error);
+    bool opened = output_claim(&output, path, own, error) && output_rewind(&output, 0, 0, error);
+    output_write(&output, bytes, opened ? size : 0);
+    bool saved = opened && output_commit(&output, error);
     output_discard(&output);
     return saved;
+}
+
+bool output_save(const char *path, const void *bytes, size_t size, Error *error)
+{
+    return save(path, NULL, bytes, size, error);
+}
+
+bool output_save_resume(const char *path, const Text *bytes, Error *error)
+{
+    return save(path, path, bytes->bytes, bytes->size, error);
 }
 
 bool output_print(Text *text, Error *error)

@@ -74,6 +74,9 @@ void output_close(Output *output, bool keep);
 /* Open, write and commit in one step. */
 bool output_save(const char *path, const void *bytes, size_t size, Error *error);
 
+/* The same for a resume file, whose name no other output may have. */
+bool output_save_resume(const char *path, const Text *bytes, Error *error);
+
 /* The same for standard output. Frees the text. */
 bool output_print(Text *text, Error *error);
 

@@ -7,9 +7,9 @@ bool shell_next_word(const char **command, Text *word)
     const char *start = *command + strspn(*command, " \t\n"), *at = start;
     text_clear(word);
     text_add(word, "");
-    for (char quote = 0; *at && (quote || !strchr(" \t\n;&|<>()", *at)); at++) {
+    for (int quote = 0; *at && (quote || !strchr(" \t\n;&|<>()", *at)); at++) {
         if (quote ? *at == quote : *at == '\'' || *at == '"') {
-            quote = quote ? 0 : *at;
+            quote = quote ? 0 : (unsigned char)*at;
             continue;
         }
         at += *at == '\\' && at[1] && (!quote || (quote == '"' && strchr("\"\\$`", at[1])));

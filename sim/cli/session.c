@@ -123,10 +123,6 @@ bool session_claim(Session *session, Output *output, const char *path, Error *er
 {
     if (session->sharded && output != &session->shard && output != session->log[LOG_GAMES])
         return true;
-    const char *ending = path ? strrchr(path, '.') : NULL;
-    if (ending && strcmp(ending, ".resume") == 0)
-        return FAIL(error, "cannot write %s: names that end in .resume are for unfinished runs",
-                    path);
     session->outputs[session->output_count++] = output;
     /* The link of a per-game file is this run's own too, also after its folder has been copied. */
     bool linked =
@@ -234,7 +230,7 @@ static bool save(Journal *journal, Error *error)
     double now = clock_seconds();
     Text bytes = {0};
     bool saved = write_journal(session, describe(session), &bytes, error) &&
-                 output_save(session->path, bytes.bytes, bytes.size, error);
+                 output_save_resume(session->path, &bytes, error);
     text_free(&bytes);
     link_games(session, true);
     session->saved |= saved;

@@ -5,8 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "sim/results/sink.h"
-
 enum { FORMAT_VERSION = 1, HEADER_BYTES = 640 };
 
 /* What a record starts with, as FIELD(C type, name, NumPy's kind). The arrays follow. */
@@ -138,7 +136,7 @@ bool per_move_claim(PerMove *file, const Plan *plan, const char *path, const cha
     *file = (PerMove){.log.play = play, .extent = extent_of_plan(plan)};
     if (plan->max_turns > PER_MOVE_MOST_TURNS)
         return FAIL(error, "--per-move takes --max-turns up to %d", PER_MOVE_MOST_TURNS);
-    return sink_claim_file(&file->log.output, path, own_resume, error) &&
+    return output_claim(&file->log.output, path, own_resume, error) &&
            (file->log.output.partial ||
             FAIL(error, "--per-move needs a regular file, whose header it completes at the end"));
 }

@@ -8,11 +8,6 @@
 #include "sim/results/run_json.h"
 #include "sim/results/survival.h"
 
-bool sink_claim_file(Output *output, const char *path, const char *own_resume, Error *error)
-{
-    return output_claim(output, path, own_resume, error);
-}
-
 bool sink_is_piped(const Sink *sink, const Output *csv)
 {
     const Output *games = &sink->file[FILE_GAMES];

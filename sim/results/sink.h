@@ -21,8 +21,6 @@ typedef struct {
     bool doubtful;            /* some result has too few games for its intervals */
 } Sink;
 
-bool sink_claim_file(Output *output, const char *path, const char *own_resume, Error *error);
-
 /* Whether the per-game rows or the command's own CSV go to a pipe, or to standard output. */
 bool sink_is_piped(const Sink *sink, const Output *csv);
 

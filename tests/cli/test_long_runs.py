@@ -199,8 +199,8 @@ class OtherCommands(LongRun):
 
     def test_compare(self):
         done = self.resumes(
-            f"compare --size 10,9 --strategy random,bfs,greedy --games {GAMES // 2} --per-game g.csv",
-            (*FILES, "s.summary.csv"))
+            f"compare --size 10,9 --strategy random,bfs,greedy --games {GAMES // 2} "
+            "--per-game g.csv", (*FILES, "s.summary.csv"))
         self.assertEqual(done.stdout.count("a outlasts b"), 2)
 
     @long_play
@@ -215,7 +215,7 @@ class OtherCommands(LongRun):
                      "--target-turns 30..80 --ceiling 300 --save-rules r", ("s.csv", "r"))
 
     def test_solve(self):
-        self.resumes(f"solve --rules samegame --games 10 --nodes 100k", ["s.csv"])
+        self.resumes("solve --rules samegame --games 10 --nodes 100k", ["s.csv"])
 
     def test_levels(self):
         self.resumes(f"levels --size 8 --symbols 3 --deal 20 --games {GAMES * 3} --save-boards b",
