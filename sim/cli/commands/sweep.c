@@ -1,4 +1,5 @@
 /* tilesim sweep: plays every combination of rules and strategies. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "engine/memory.h"
@@ -25,18 +26,21 @@ static bool on_result(Sweep *sweep, const Result *result, Error *error)
 }
 
 /* Says how large the file of --per-move will be, and fails if the disk cannot hold that. */
-static bool check_room(SweepCommand *job, Error *error)
+static bool check_room(SweepCommand *job, long duration, Error *error)
 {
     const Run *run = &job->sweep.run;
     const Output *output = &job->moves.log.output;
     Forecast *forecasts = memory_new(run->job_count, sizeof *forecasts);
-    bool ok = forecast_jobs(run, FORECAST_GLANCE, forecasts, error), at_least = false;
+    bool ok = forecast_jobs(run, duration, forecasts, error), at_least = false;
     double bytes = 0, room = output_room(output);
     for (size_t i = 0; i < run->job_count; i++) {
         bytes += forecasts[i].moves * (double)per_move_record_size(&job->moves);
         at_least |= forecasts[i].at_most;
     }
     free(forecasts);
+    /* A large file is worth a larger sample. */
+    if (ok && duration == FORECAST_GLANCE && bytes > fmin(1e9, room / 2))
+        return check_room(job, FORECAST_USUAL, error);
     const char *about = at_least ? "at least" : "about";
     if (ok && bytes > room)
         return FAIL(error,
@@ -59,7 +63,7 @@ static bool claim_moves(SweepCommand *job, const char *path, Error *error)
     if (!per_move_claim(&job->moves, &job->plan, path, session->path, error))
         return false;
     text_printf(&session->log_columns, "moves of %zu bytes\n", per_move_record_size(&job->moves));
-    return check_room(job, error);
+    return check_room(job, FORECAST_GLANCE, error);
 }
 
 static bool play(void *context, Error *error)
