@@ -1,5 +1,5 @@
 # The public C library, and the Python package over it.
-.PHONY: library install-library python
+.PHONY: library install-library python test-torch
 
 # Raise it with any change to libtilesim.h that breaks a built program.
 SONAME = libtilesim.so.1
@@ -19,23 +19,27 @@ $(BUILD)/libtilesim.so: $(BUILD)/libtilesim.o
 	$(LINK) -shared -Wl,-soname,$(SONAME) $< $(LDLIBS) -o $@
 	@ln -sf $(@F) $(@D)/$(SONAME)
 
-# Its paths follow the file, so an installed tree can be moved.
-$(BUILD)/tilesim.pc: Makefile scripts/library.mk $(BUILD)/flags
+# A linker takes the shared library for -ltilesim where both are installed, so tilesim-static names
+# the archive. The paths follow the file, so an installed tree can be moved.
+LIBS_tilesim = -L$${libdir} -ltilesim
+LIBS_tilesim-static = $${libdir}/libtilesim.a $(OPENMP) $(LDLIBS)
+PC_FILES = $(BUILD)/tilesim.pc $(BUILD)/tilesim-static.pc
+$(PC_FILES): $(BUILD)/%.pc: Makefile scripts/library.mk $(BUILD)/flags
 	@printf '%s\n' 'prefix=$${pcfiledir}/../..' 'libdir=$${prefix}/lib' \
-	    'includedir=$${prefix}/include' '' 'Name: tilesim' 'Version: $(VERSION)' \
+	    'includedir=$${prefix}/include' '' 'Name: $*' 'Version: $(VERSION)' \
 	    'Description: Batches of seeded games of Lines and Klickety' 'Cflags: -I$${includedir}' \
-	    'Libs: -L$${libdir} -ltilesim' 'Libs.private: $(OPENMP) $(LDLIBS)' >$@
+	    'Libs: $(LIBS_$*)' 'Libs.private: $(OPENMP) $(LDLIBS)' >$@
 
 INSTALLED_LIBRARY = include/libtilesim.h lib/libtilesim.a lib/$(SONAME) lib/libtilesim.so \
-    lib/pkgconfig/tilesim.pc
+    lib/pkgconfig/tilesim.pc lib/pkgconfig/tilesim-static.pc
 install-library: export INTO = $(DESTDIR)$(PREFIX)
-install-library: library $(BUILD)/tilesim.pc
+install-library: library $(PC_FILES)
 	umask 022 && mkdir -p "$$INTO/include" "$$INTO/lib/pkgconfig"
 	install -m 644 sim/api/libtilesim.h "$$INTO/include/libtilesim.h"
 	install -m 644 $(BUILD)/libtilesim.a "$$INTO/lib/libtilesim.a"
 	install -m 755 $(BUILD)/libtilesim.so "$$INTO/lib/$(SONAME)"
 	ln -sf $(SONAME) "$$INTO/lib/libtilesim.so"
-	install -m 644 $(BUILD)/tilesim.pc "$$INTO/lib/pkgconfig/tilesim.pc"
+	install -m 644 $(PC_FILES) "$$INTO/lib/pkgconfig"
 
 # The package as a wheel holds it, made of links: PYTHONPATH=build/python uses it in place.
 python: $(BUILD)/libtilesim.so $(BUILD)/tilesim
@@ -43,6 +47,10 @@ python: $(BUILD)/libtilesim.so $(BUILD)/tilesim
 	@ln -s "$$PWD"/sim/python/tilesim/*.* $(BUILD)/python/tilesim
 	@ln -s ../../libtilesim.so $(BUILD)/python/tilesim
 	@ln -s ../../../tilesim $(BUILD)/python/tilesim/bin
+
+# PYTHON needs stable-baselines3 and sb3-contrib, and with them PyTorch.
+test-torch: python
+	@$(RUN_TESTS) $(wildcard tests/torch/test_*.py)
 
 # The libraries are ELF. Python cannot load a sanitized one.
 ifneq ($(shell uname -s),Darwin)

@@ -54,11 +54,8 @@ static int first_legal(void *context, TilesimBatch *games, int64_t *actions)
 static void judge(void)
 {
     static uint8_t masks[GAMES * 15 * 15];
-    TilesimOption options[] = {{"rules", "samegame"},
-                               {"against", "random"},
-                               {"metric", "score"},
-                               {"batch", "4"},
-                               {NULL, NULL}};
+    TilesimOption options[] = {
+        {"rules", "samegame"}, {"against", "random"}, {"batch", "4"}, {NULL, NULL}};
     TilesimError error;
     TilesimEvaluation *evaluation = tilesim_evaluation_open(options, &error);
     if (!evaluation || tilesim_evaluation_run(evaluation, first_legal, masks, &error))

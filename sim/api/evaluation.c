@@ -24,7 +24,7 @@ struct TilesimEvaluation {
     NoteKeeper notes;
     Sink sink; /* with no file, for the notes that it gives */
     Text summary, pairs, points;
-    bool keeps_games;
+    bool keeps_games, agrees;
     char *games;
     size_t games_size;
 };
@@ -64,8 +64,8 @@ static bool read_players(TilesimEvaluation *evaluation, const Option *options, E
 
 static bool read_suite(TilesimEvaluation *evaluation, const Option *options, Error *error)
 {
-    static const char *const names[] = {"suite",   "against", "name", "batch", "seed",
-                                        "threads", "reward",  "pad",  NULL};
+    static const char *const names[] = {"suite",  "against", "name", "batch", "seed", "threads",
+                                        "reward", "pad",     "task", "check", NULL};
     Plan *plan = &evaluation->plan;
     const Suite *suite = suite_find(option_value(options, "suite"), error);
     for (const Option *option = options; suite && option->name; option++)
@@ -77,7 +77,10 @@ static bool read_suite(TilesimEvaluation *evaluation, const Option *options, Err
     plan->game = suite_game(suite);
     if (!plan_read_options(plan, options, error))
         return false;
-    SuiteGames games = {suite, option_value(options, "seed") != NULL, .seed = plan->seed};
+    SuiteGames games = {suite, option_value(options, "seed") != NULL, plan->seed,
+                        option_value(options, "task"), option_value(options, "check") != NULL};
+    if (games.check && !games.fresh)
+        games.seed = suite_draw_seed();
     if (!read_players(evaluation, options, error) || !suite_expand(games, plan, error))
         return false;
     suite_start(&evaluation->suite, games, plan);
@@ -164,6 +167,10 @@ static bool write_results(void *context, Error *error)
     if (!comparison) {
         suite_conclude(&evaluation->suite);
         suite_csv_write(&evaluation->points, &evaluation->suite);
+        Text verdicts = {0};
+        evaluation->agrees = suite_add_verdicts(&verdicts, &evaluation->suite);
+        text_add(&evaluation->notes.text, evaluation->agrees ? "" : text_string(&verdicts));
+        text_free(&verdicts);
         return true;
     }
     for (size_t i = 0; i < comparison->side_count; i++) {
@@ -255,6 +262,7 @@ int tilesim_evaluation_run(TilesimEvaluation *evaluation, TilesimPolicy *policy,
     text_free(&evaluation->points);
     free(evaluation->games);
     evaluation->games = NULL;
+    evaluation->agrees = false;
     EvaluationRun run = {.evaluation = evaluation};
     bool ok = thread_run_apart(play_guarded, &run, &run.error) && run.ok;
     if (!ok && (evaluation->policy.stopped || evaluation->halts.cause))
@@ -289,12 +297,17 @@ const char *tilesim_evaluation_points(const TilesimEvaluation *evaluation)
 
 double tilesim_evaluation_cost(const TilesimEvaluation *evaluation, size_t row)
 {
-    if (!evaluation->points.size)
-        return NAN;
-    size_t each = evaluation->suite.games.suite->count + 1;
-    if (row / each >= evaluation->plan.strategies.count)
-        return NAN;
-    return points_cost(&evaluation->suite.entries[row / each].task[row % each]);
+    const SuiteRun *run = &evaluation->suite;
+    for (size_t entry = 0; evaluation->points.size && entry < run->entry_count; entry++)
+        for (size_t task = 0; task <= run->games.suite->count; task++)
+            if (suite_has_score(run, task) && row-- == 0)
+                return points_cost(&run->entries[entry].task[task]);
+    return NAN;
+}
+
+int tilesim_evaluation_agrees(const TilesimEvaluation *evaluation)
+{
+    return evaluation->agrees;
 }
 
 const char *tilesim_evaluation_notes(const TilesimEvaluation *evaluation)

@@ -46,11 +46,11 @@ enum { TILESIM_MAX_BATCH = 1 << 20 };
  * game, rules, any rule flag, board, empty, kde-game, seed, max-turns, kernel, threads (default 1),
  *   reward     points (default), or turns: 1 for each turn that is played to its end
  *   autoreset  on: the step after a game's end deals its next game; or off. By default it is on
- *              until the batch is used for search: a copy into it, reseed, set_position or rollout
- *   pad        a suite's name. The arrays and actions are then those of the smallest shape that
- * holds all its tasks, with the grid at the top left and -2 in the cells around it stored-by  1.1,
- * for options and histories that release 1.1 stored. It placed one symbol where a formula for spawn
- * gave less */
+ *              until the batch is used for search: by copy, reseed, set_position or rollout
+ *   pad        a suite's name. Arrays and actions are then those of the smallest shape that holds
+ *              all its tasks, with the grid at the top left and -2 in the cells around it
+ *   stored-by  1.1, for options and histories that release 1.1 stored. It placed one symbol where
+ *              a formula for spawn gave less */
 TilesimBatch *tilesim_batch_open(const TilesimOption *options, int count, TilesimError *error);
 void tilesim_batch_close(TilesimBatch *batch);
 
@@ -211,14 +211,15 @@ typedef struct TilesimEvaluation TilesimEvaluation;
  * count and their order change from call to call, and `status` tells which is which. */
 typedef int TilesimPolicy(void *context, TilesimBatch *games, int64_t *actions);
 
-/* The options are those of a batch's rules, and its reward (for forks) and pad; seed, games,
- * max-turns, precision, metric, margin, lifetime-budget, kernel and threads, as `compare` has them;
- * until-decided and lifetimes, with any value; and against  the strategies to compare with, as for
- * --strategy; without it there is no verdict name     what the results call the policy (default
- * "policy") batch    the most games that the policy gets at once (default 1024) per-game with any
- * value: keep a row for each game suite    a benchmark's name. It goes only with against, name,
- * batch, seed, threads, reward, pad and task, which names the one task to play. Without pad, the
- * shape of the policy's games changes from task to task. */
+/* The options are a batch's rules, reward (for forks) and pad; seed, games, max-turns, precision,
+ * metric, margin, lifetime-budget, kernel and threads, as `compare` has them; until-decided,
+ * lifetimes and per-game, which keeps a row for each game, with any value; and
+ *   against  the strategies to compare with, as for --strategy; without it there is no verdict
+ *   name     what the results call the policy (default "policy")
+ *   batch    the most games that the policy gets at once (default 1024)
+ *   suite    a benchmark's name. It goes only with the last three, seed, threads, reward and pad,
+ *            and with task and check, as `suite` has them. Without pad, the shape of the policy's
+ *            games changes from task to task. */
 TilesimEvaluation *tilesim_evaluation_open(const TilesimOption *options, TilesimError *error);
 void tilesim_evaluation_close(TilesimEvaluation *evaluation);
 
@@ -242,6 +243,9 @@ const char *tilesim_evaluation_games(const TilesimEvaluation *evaluation);
 /* The CSV of `suite`, or "", and the seconds for a move in each of its rows, counted from 0. */
 const char *tilesim_evaluation_points(const TilesimEvaluation *evaluation);
 double tilesim_evaluation_cost(const TilesimEvaluation *evaluation, size_t row);
+
+/* After a suite with `check`: whether fresh games bear out every published score. */
+int tilesim_evaluation_agrees(const TilesimEvaluation *evaluation);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

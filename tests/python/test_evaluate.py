@@ -58,16 +58,44 @@ class Studies(CliTest):
         row = tilesim.evaluate(advised("random"), **keywords).summary
         truth = tilesim.sweep(size=7, strategy="random", games=20000)[0]["turns_mean"]
         self.assertEqual(row["turns_mean"], 20)
-        self.assertEqual(row["lifetime_by"], "bound")
-        self.assertTrue(0.97 < row["lifetime_ci_low"] / truth < 1.005)
+        self.assertEqual(row["lifetime_by"], "games")
+        self.assertTrue(0.9 * truth < row["lifetime_ci_low"] < truth < row["lifetime_ci_high"])
 
     def test_a_policy_gets_the_points_of_suite(self):
-        self.tilesim("suite klickety-v1 --strategy greedy --seed 4 -o s.csv")
-        rows = tilesim.suite("klickety-v1", advised("greedy"), seed=4)
+        self.tilesim("suite klickety-v1 --strategy random --seed 4 -o s.csv")
+        rows = tilesim.suite("klickety-v1", advised("random"), seed=4)
         self.assertTrue(all(row.pop("ns_per_move") > 0 for row in rows))
-        self.assert_same(rows, "s.csv", "greedy")
+        self.assert_same(rows, "s.csv", "random")
         self.assertRaisesRegex(ValueError, "no keyword size", tilesim.suite, "lines-v1", min,
                                size=5)
+
+    def test_one_padded_task_with_a_check(self):
+        shapes = set()
+
+        def policy(seen):
+            shapes.add(tuple(array.shape[1:] for array in seen.values()))
+            return seen.advise("greedy")
+
+        self.tilesim("suite lines-v1 --strategy greedy --task 6x6-s8 --check --seed 4 -o s.csv")
+        rows = tilesim.suite("lines-v1", policy, task="6x6-s8", check=True, seed=4, pad=True)
+        self.assertEqual([(row.pop("check"), row.pop("ns_per_move") > 0) for row in rows],
+                         [("passed", True)] * 2)
+        self.assert_same(rows, "s.csv", "greedy")
+        self.assertEqual(shapes, {((15, 15), (8,), (8,))})
+
+    def test_the_check_catches_a_policy_that_knows_the_published_games(self):
+        known = {cells.tobytes() for cells in tilesim.Batch(
+            300, game="klickety", size=8, symbols=3, seed=1155).observe()["cells"]}
+        published = []
+
+        def policy(seen):
+            if not seen.status()["moves"].any():
+                published.append(seen["cells"][0].tobytes() in known)
+            return seen.advise("tabu" if published[-1] else "random")
+
+        with self.assertWarnsRegex(UserWarning, "policy"):
+            rows = tilesim.suite("klickety-v1", policy, task="8x8-s3", check=True, threads=1)
+        self.assertEqual({row["check"] for row in rows}, {"failed"})
 
     def test_the_calls_are_on_this_thread_and_the_same_on_any_threads(self):
         def calls_on(threads):

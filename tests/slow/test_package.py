@@ -53,7 +53,13 @@ class Package(CliTest):
             packed = {name.partition("/")[2] for name in sdist.getnames()}
         sources = {str(path.relative_to(ROOT)) for top in ("engine", "strategies", "sim", "scripts")
                    for path in (ROOT / top).rglob("*.*") if "__pycache__" not in path.parts}
-        self.assertEqual((sources | {"Makefile", "pyproject.toml"}) - packed, set())
+        linked = {os.path.relpath(page.parent / link, ROOT)
+                  for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))
+                  for link in re.findall(r"\]\(([^#:)]+)[#)]", page.read_text())
+                  if (page.parent / link).is_file()}
+        self.assertIn("LICENSE", linked)
+        self.assertEqual((sources | linked | {"Makefile", "pyproject.toml", "CITATION.cff",
+                                              "CHANGELOG.md"}) - packed, set())
 
     def test_the_installed_library_links_both_ways_and_exports_only_its_own(self):
         names = self.shell("""
@@ -64,9 +70,12 @@ class Package(CliTest):
             nm -D --defined-only usr/lib/libtilesim.so
             nm -g --defined-only usr/lib/libtilesim.a | grep ' '
             LD_LIBRARY_PATH=usr/lib ./a.out >shared.txt 2>&1
-            rm usr/lib/libtilesim.so*
-            cc $example $(pkg-config --static --cflags --libs tilesim)
+            cc $example $(pkg-config --cflags --libs tilesim-static)
+            test -z "$(objdump -p a.out | grep 'NEEDED.*tilesim')"
             ./a.out | cmp - shared.txt
+            released=$ROOT/tests/released/library-1
+            cc -I"$released" "$released/library.c" -Lusr/lib -ltilesim
+            LD_LIBRARY_PATH=usr/lib ./a.out | cmp - shared.txt
             make -s -C "$ROOT" uninstall PREFIX="$PWD/usr" >&2
             test -z "$(find usr ! -type d)"
         """).split()[2::3]
@@ -79,9 +88,15 @@ class Package(CliTest):
 
     @needs("gymnasium")
     def test_the_training_example_learns(self):
-        said = self.shell('PYTHONPATH="$ROOT/build/python" "$PY" "$ROOT/docs/examples/train.py" 5',
-                          OPENBLAS_NUM_THREADS="1")
-        self.assertIn("of random: policy is better", said)
+        said = self.shell('PYTHONPATH="$ROOT/build/python" "$PY" "$ROOT/docs/examples/train.py"'
+                          " 7 20", OPENBLAS_NUM_THREADS="1")
+        self.assertIn("of greedy: policy is better", said)
+
+    @needs("gymnasium")
+    def test_the_search_example_beats_what_it_rolls_out(self):
+        said = self.shell('PYTHONPATH="$ROOT/build/python" "$PY" "$ROOT/docs/examples/search.py"'
+                          " 60")
+        self.assertEqual(said.count(": search is better"), 2)
 
     @needs("gymnasium", "pandas")
     def test_the_manuals_python(self):

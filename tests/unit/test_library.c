@@ -248,6 +248,101 @@ TEST(a_guard_turns_a_lack_of_memory_into_an_error)
     assert_true(memory_ran_out(&error));
 }
 
+static void assert_same_positions(const TilesimBatch *one, const TilesimBatch *other)
+{
+    uint64_t hashes[2][GAMES];
+    tilesim_batch_hashes(one, hashes[0]);
+    tilesim_batch_hashes(other, hashes[1]);
+    assert_memory_equal(hashes[0], hashes[1], sizeof hashes[0]);
+}
+
+static void forks_outlive_their_batch_and_can_be_stored_and_set_up(void **state)
+{
+    (void)state;
+    for (int game = 0; game < 2; game++) {
+        const char *rules = game ? "samegame" : "lines98";
+        TilesimBatch *root = open_batch(rules, "2"), *twin = open_batch(rules, "1");
+        TilesimBatch *fork = tilesim_batch_fork(root, (const int32_t[]){3}, 1, GAMES, 7, NULL);
+        tilesim_batch_close(root);
+        assert_int_equal(tilesim_batch_rollout(fork, game ? "beam:nodes=99" : "bfs", 2, NULL, NULL),
+                         TILESIM_OK);
+        int8_t cells[GAMES * 56], preview[GAMES * 3];
+        int16_t places[GAMES * 3];
+        tilesim_batch_observe(
+            fork, &(TilesimBuffers){.cells = cells, .preview = preview, .preview_cells = places});
+        TilesimPositions given = {.cells = cells, .preview = preview, .preview_cells = places};
+        assert_int_equal(tilesim_batch_set_position(twin, &given, 0, NULL), TILESIM_OK);
+        assert_same_positions(fork, twin);
+
+        double rewards[2][GAMES];
+        for (int i = 0; i < GAMES; i++)
+            assert_int_equal(tilesim_batch_copy(twin, i, fork, i, NULL), TILESIM_OK);
+        assert_int_equal(tilesim_batch_rollout(fork, "random", -1, rewards[0], NULL), TILESIM_OK);
+        assert_int_equal(tilesim_batch_rollout(twin, "random", -1, rewards[1], NULL), TILESIM_OK);
+        assert_memory_equal(rewards[0], rewards[1], sizeof rewards[0]);
+        assert_same_positions(fork, twin);
+        tilesim_batch_close(fork);
+        tilesim_batch_close(twin);
+    }
+}
+
+static void afterstates_are_the_actions_of_the_packed_masks(void **state)
+{
+    (void)state;
+    for (int game = 0; game < 2; game++) {
+        TilesimBatch *batch = open_batch(game ? "samegame" : "lines98", "2");
+        assert_int_equal(tilesim_batch_rollout(batch, "random", 6, NULL, NULL), TILESIM_OK);
+        size_t bytes = ((size_t)tilesim_batch_shape(batch)->actions + 7) / 8;
+        int64_t starts[GAMES + 1];
+        tilesim_batch_count_afterstates(batch, starts);
+        size_t rows = (size_t)starts[GAMES];
+        TilesimAfterstates after = {starts, memory_new(rows, 8), memory_new(rows, 8),
+                                    memory_new(rows, 8), memory_new(rows, 56)};
+        uint8_t *masks = memory_new(GAMES, bytes), *wanted = memory_new(GAMES, bytes);
+        assert_int_equal(tilesim_batch_afterstates(batch, &after, NULL), TILESIM_OK);
+        assert_int_equal(tilesim_batch_packed_masks(batch, 1, masks, NULL), TILESIM_OK);
+        for (size_t row = 0; row < rows; row++)
+            wanted[(size_t)after.games[row] * bytes + (size_t)after.actions[row] / 8] |=
+                (uint8_t)(128 >> after.actions[row] % 8);
+        assert_true(rows > GAMES);
+        assert_memory_equal(masks, wanted, GAMES * bytes);
+        void *arrays[] = {after.games, after.actions, after.rewards, after.cells, masks, wanted};
+        for (size_t i = 0; i < COUNT_OF(arrays); i++)
+            free(arrays[i]);
+        tilesim_batch_close(batch);
+    }
+}
+
+/* Keeps a fork, and stops the evaluation if the games show their seed or let themselves be changed.
+ */
+static int prying(void *context, TilesimBatch *games, int64_t *actions)
+{
+    TilesimBatch **kept = (TilesimBatch **)context;
+    TilesimStatus status;
+    tilesim_batch_observe(games, &(TilesimBuffers){.status = &status});
+    if (!*kept)
+        *kept = tilesim_batch_fork(games, NULL, 0, 1, 0, NULL);
+    return status.seed != 0 || tilesim_batch_advise(games, "random", actions, NULL) ||
+           tilesim_batch_step(games, actions, NULL, NULL) != TILESIM_BAD_INPUT ||
+           tilesim_batch_rollout(games, "random", 1, NULL, NULL) != TILESIM_BAD_INPUT;
+}
+
+static void a_policy_may_only_fork_its_games(void **state)
+{
+    (void)state;
+    TilesimBatch *kept = NULL;
+    TilesimEvaluation *evaluation = tilesim_evaluation_open(
+        OPTIONS({"games", "1"}, {"seed", "77"}, {"per-game", ""}, {"pad", "lines-v1"}), NULL);
+    assert_int_equal(tilesim_evaluation_run(evaluation, prying, (void *)&kept, NULL), TILESIM_OK);
+    assert_non_null(strstr(tilesim_evaluation_games(evaluation), ",policy,77,"));
+    tilesim_evaluation_close(evaluation);
+    TilesimStatus status;
+    assert_int_equal(tilesim_batch_rollout(kept, "greedy", -1, NULL, NULL), TILESIM_OK);
+    tilesim_batch_observe(kept, &(TilesimBuffers){.status = &status});
+    assert_string_equal(tilesim_end_name(status.end), "full");
+    tilesim_batch_close(kept);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -255,6 +350,9 @@ int main(void)
         cmocka_unit_test(masks_hold_just_the_legal_actions),
         cmocka_unit_test(any_illegal_number_forfeits),
         cmocka_unit_test(a_reseeded_copy_has_other_spawns_and_replays),
+        cmocka_unit_test(forks_outlive_their_batch_and_can_be_stored_and_set_up),
+        cmocka_unit_test(afterstates_are_the_actions_of_the_packed_masks),
+        cmocka_unit_test(a_policy_may_only_fork_its_games),
         cmocka_unit_test(errors_are_returned),
         cmocka_unit_test(a_policy_that_follows_a_strategy_ties_with_it_and_can_stop),
         cmocka_unit_test(a_guard_turns_a_lack_of_memory_into_an_error),

@@ -86,6 +86,7 @@ def _load() -> ctypes.CDLL:
         "evaluation_games": [c_char_p, pointer],
         "evaluation_points": [c_char_p, pointer],
         "evaluation_cost": [ctypes.c_double, pointer, c_size_t],
+        "evaluation_agrees": [c_int, pointer],
         "evaluation_notes": [c_char_p, pointer],
     }
     for name, (result, *arguments) in functions.items():

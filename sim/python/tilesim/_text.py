@@ -12,7 +12,7 @@ import numpy as np
 
 Row = dict[str, Any]
 
-SWITCHES = {"explain", "lifetimes", "resume", "until-decided"}
+SWITCHES = {"check", "explain", "lifetimes", "resume", "until-decided"}
 REPEATED = {"board", "bot", "plugin"}
 TEXT_COLUMNS = {"rules", "formulas", "scoring", "strategy", "strategy_a", "strategy_b",
                 "suite_hash", "board"}

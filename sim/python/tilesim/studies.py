@@ -188,14 +188,18 @@ def suite(benchmark: str, policy: Policy, **keywords: Any) -> list[Row]:
     """Scores a batched policy as `tilesim suite` does, and returns its rows with `ns_per_move`.
 
     The rules change from task to task, and so do the arrays' shapes unless `pad` is true. `task`
-    names the one to play, and `against` built-in strategies to score too. The other keywords are
-    seed, threads, name, batch, action_mask and reward.
+    names the one to play, and `against` built-in strategies to score too. `check` plays fresh games
+    as well, and gives every row a "check" of "passed" or "failed". The other keywords are seed,
+    threads, name, batch, action_mask and reward.
     """
     if not isinstance(keywords.get("pad"), str):
         keywords["pad"] = benchmark if keywords.get("pad") else None
     handle = _play(policy, {**keywords, "suite": benchmark})
     warn_of(lib.tilesim_evaluation_notes(handle).decode(errors="replace"))
     rows = rows_of(lib.tilesim_evaluation_points(handle).decode(errors="replace"))
+    if keywords.get("check"):
+        verdict = "passed" if lib.tilesim_evaluation_agrees(handle) else "failed"
+        rows = [row | {"check": verdict} for row in rows]
     return [row | {"ns_per_move": 1e9 * lib.tilesim_evaluation_cost(handle, number)}
             for number, row in enumerate(rows)]
 
