@@ -27,7 +27,7 @@ def search(strategy: str, candidates: int, rollouts: int,
         # A game that is not played to its end is as good as its grid is empty.
         values = rewards if moves is None else -tries.status()["left"]
         best = values.reshape(-1, candidates, rollouts).mean(axis=2).argmax(axis=1)
-        return actions[np.arange(len(best)), best]
+        return np.take_along_axis(actions, best[:, None], axis=1).ravel()
 
     return policy
 

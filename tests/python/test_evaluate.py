@@ -46,7 +46,8 @@ class Studies(CliTest):
         ):
             flags = [f"--{key.replace('_', '-')}={value}".removesuffix("=True")
                      for key, value in keywords.items()]
-            self.tilesim(f"compare -o c.csv --per-game g.csv --strategy {strategy},{against}", *flags)
+            self.tilesim(f"compare -o c.csv --per-game g.csv --strategy {strategy},{against}",
+                         *flags)
             result = tilesim.evaluate(advised(strategy), against=against, **keywords)
             self.assert_same(result.pairs, "c.csv", strategy)
             self.assert_same(result.summaries, "c.summary.csv", strategy)

@@ -96,7 +96,8 @@ class Search(CliTest):
         for keywords in RULE_SETS:
             root = advanced(keywords, count=3)
             after, masks = root.afterstates(), root.group_masks()
-            self.assertEqual(sorted(zip(after["game"], after["action"])), list(zip(*masks.nonzero())))
+            self.assertEqual(sorted(zip(after["game"], after["action"])),
+                             list(zip(*masks.nonzero())))
             fork = root.fork(games=after["game"])
             rewards = fork.step(after["action"])[0]
             cells, was = fork.observe()["cells"], root.status()[after["game"]]
@@ -148,7 +149,7 @@ class Search(CliTest):
 
     def test_every_presets_rules_make_the_same_batch(self):
         (self.dir / "my.rules").write_text("line = 4\nspawn = 2 + floor(turn/9)\n")
-        for rules in ("standard", "lines98", "klines", "samegame", "popstar", self.dir / "my.rules"):
+        for rules in (*"standard lines98 klines samegame popstar".split(), self.dir / "my.rules"):
             for more in ({}, {"symbols": "n-5"}):
                 batch = tilesim.Batch(rules=rules, **more)
                 np.testing.assert_equal(tilesim.Batch(**batch.rules).rules, batch.rules)
@@ -170,15 +171,16 @@ class Search(CliTest):
         np.testing.assert_equal(state(batch), before)
         small = tilesim.Batch(rules="samegame", size=2)
         self.assertRaisesRegex(ValueError, "floats", small.set_position, [[0, 1], [-1, 1]])
-        for arguments in ((0,), (2**20,), (1, [2]), (1, [2**32]), (1, [-1]), (1, []), (1, None, -1)):
+        for arguments in ((0,), (2**20,), (1, [2]), (1, [2**32]), (1, [-1]), (1, []),
+                          (1, None, -1)):
             self.assertRaises(ValueError, batch.fork, *arguments)
 
     def test_hashes_are_equal_just_for_equal_positions(self):
         fork = tilesim.Batch(rules="samegame", size=6, symbols=3).fork(3000)
         fork.rollout(moves=4)
         boards = [cells.tobytes() for cells in fork.observe()["cells"]]
-        self.assertTrue(
-            3000 > len(set(boards)) == len(set(fork.hashes())) == len(set(zip(boards, fork.hashes()))))
+        pairs = set(zip(boards, fork.hashes()))
+        self.assertTrue(3000 > len(set(boards)) == len(set(fork.hashes())) == len(pairs))
         cells = tilesim.Batch().observe()["cells"]
         for keywords, given, kinds in (
             ({}, {"turn": [1, 2, 3]}, 1), ({"spawn": "1+turn%2"}, {"turn": [1, 2, 1]}, 2),
@@ -194,7 +196,8 @@ class Search(CliTest):
             for moves in (2, None):
                 fork.step(fork.advise("random") - 10**9 * (np.arange(12) == 2))
                 twin = pickle.loads(pickle.dumps(fork))
-                np.testing.assert_equal(twin.rollout("greedy", moves), fork.rollout("greedy", moves))
+                np.testing.assert_equal(twin.rollout("greedy", moves),
+                                        fork.rollout("greedy", moves))
                 np.testing.assert_equal(state(twin), state(fork))
             np.testing.assert_equal(state(pickle.loads(pickle.dumps(fork))), state(fork))
 
@@ -262,5 +265,6 @@ class Search(CliTest):
             self.assertEqual(masks.sum(), plain.action_masks().sum())
             np.testing.assert_array_equal(masks[:, :5, :7, :5, :7].reshape(3, -1),
                                           plain.action_masks())
-            np.testing.assert_equal(padded.step(padded.advise("bfs")), plain.step(plain.advise("bfs")))
+            np.testing.assert_equal(padded.step(padded.advise("bfs")),
+                                    plain.step(plain.advise("bfs")))
         self.assertTrue(padded.step([14] * 3)[1].all())

@@ -57,7 +57,8 @@ def _fitted(name: str, values: ArrayLike | None, kind: DTypeLike,
 
 def mask_kind(action_mask: Any) -> str | None:
     """The method that gives an observation's "action_mask"."""
-    kinds = {None: None, False: None, True: "action_masks", "groups": "group_masks"}
+    kinds: dict[Any, str | None] = {None: None, False: None, True: "action_masks",
+                                    "groups": "group_masks"}
     if not isinstance(action_mask, (str, int, np.bool_, type(None))) or action_mask not in kinds:
         raise ValueError(f"action_mask takes True, False or 'groups', not {action_mask!r}")
     return kinds[action_mask]
