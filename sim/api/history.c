@@ -13,7 +13,7 @@ enum { ARRAYS_START = 1 + 2 * FIGURES };
 
 static size_t position_length(const TilesimBatch *batch)
 {
-    return (size_t)(ARRAYS_START + batch->encoding->extent.cells + 2 * batch->shape.preview);
+    return ARRAYS_START + (size_t)batch->encoding->extent.cells + 2 * (size_t)batch->shape.preview;
 }
 
 static void write_position(const TilesimBatch *batch, const BatchGame *game, int32_t *entries)
@@ -192,7 +192,7 @@ int tilesim_batch_set_position(TilesimBatch *batch, const TilesimPositions *posi
     TilesimBatch *given =
         tilesim_batch_from_positions(batch, positions, batch->shape.count, future, error);
     int code = given ? TILESIM_OK : error->code;
-    for (int i = 0; code == TILESIM_OK && i < batch->shape.count; i++)
+    for (int i = 0; given && code == TILESIM_OK && i < batch->shape.count; i++)
         code = tilesim_batch_copy(batch, i, given, i, error);
     tilesim_batch_close(given);
     return code;
