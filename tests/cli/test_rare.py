@@ -94,7 +94,8 @@ class Bonuses(Rare):
         clear = self.one(f"{BONUS} --games 50")
         self.assertEqual(clear["cleared"], "0")
         self.assertTrue(holds(clear, "score", BONUS_SCORE))
-        self.assertEqual(self.one(f"{flags} left==0?1000:0")["score_ci_high"], clear["score_ci_high"])
+        same = self.one(f"{flags} left==0?1000:0")
+        self.assertEqual(same["score_ci_high"], clear["score_ci_high"])
         self.assertLess(float(self.one(f"{flags} left==0?-1000:0")["score_ci_low"]), -40)
 
     def test_a_bonus_that_no_game_has_met_delays_a_verdict(self):
@@ -157,8 +158,8 @@ class Forfeits(Rare):
 
     def test_a_forfeited_game_counts_as_it_stands(self):
         row = self.one("--size 3 --strategy quit --games 3 --lifetimes", *self.quitter())
-        self.assertEqual([row[name] for name in ("forfeits", "turns_mean", "left_mean", "lifetime")],
-                         ["3", "1", "9", "1"])
+        names = "forfeits", "turns_mean", "left_mean", "lifetime"
+        self.assertEqual([row[name] for name in names], ["3", "1", "9", "1"])
 
     def test_giving_up_does_not_escape_a_loss(self):
         [pair] = self.rows("compare --strategy random,quit --games 4", *self.quitter())
