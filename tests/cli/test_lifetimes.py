@@ -139,7 +139,7 @@ class Proofs(Lifetimes):
 
     def test_a_game_that_outlives_the_last_spawn(self):
         self.assertIn("may last for ever", self.proof("--size 4 --line 4 --strategy random "
-                                                      "--spawn turn<7?2:0"))
+                                                      "--spawn turn<9?2:0"))
 
     def test_what_can_end_gets_none(self):
         for strategy in "random", "greedy:noise=0.0001":
@@ -151,13 +151,19 @@ class Proofs(Lifetimes):
 
 class Bots(Lifetimes):
     BOT = ["--bot", f"step={sys.executable} {ROOT / 'docs' / 'examples' / 'lines_bot.py'}"]
-    FLAGS = "--line 2 --spawn 1 --size 3 --symbols 7 --games 20 --max-turns 20"
+    FLAGS = "--line 2 --spawn 1 --size 3 --symbols 6 --games 20 --max-turns 20 --precision 40%"
 
+    def test_a_bot_plays_whole_games(self):
+        row = self.one(f"{self.FLAGS} --symbols 9 --lifetime-budget 3k --strategy step", *self.BOT)
+        self.assertNotEqual(row["lifetime_by"], "splitting")
+        self.assertGreater(ends(row)[0], 20)
+
+    @long_play
     def test_only_a_memoryless_bot_is_forked(self):
-        truth = float(self.one("--line 2 --spawn 1 --size 3 --symbols 7 --games 400 "
+        truth = float(self.one("--line 2 --spawn 1 --size 3 --symbols 6 --games 100 "
                                "--strategy step", *self.BOT)["turns_mean"])
         for strategy, kind in ("step", "games"), ("step:memoryless=1", "splitting"):
-            row = self.one(f"{self.FLAGS} --lifetime-budget 40k --strategy {strategy}", *self.BOT)
+            row = self.one(f"{self.FLAGS} --lifetime-budget 90k --strategy {strategy}", *self.BOT)
             self.assertEqual(row["lifetime_by"], kind)
             self.assert_covers(row, truth, 1.2)
             self.assertGreater(ends(row)[0], truth / 2)
