@@ -1,6 +1,6 @@
 # make, library, test, bench, demo, lint, install, dist, clean. docs/contributing.md has the rest.
 
-VERSION = 1.1.0
+VERSION = 1.2.0
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2
