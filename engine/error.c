@@ -6,7 +6,7 @@
 
 void error_format(Error *error, const char *format, ...)
 {
-    Error fresh;
+    Error fresh = {0};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(fresh.text, sizeof fresh.text, format, arguments);

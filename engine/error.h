@@ -5,6 +5,7 @@
 
 typedef struct {
     char text[1024];
+    bool out_of_memory; /* an allocator wrote it */
 } Error;
 
 /* Writes the message, cut to fit. The arguments may point into the old message. */

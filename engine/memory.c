@@ -8,12 +8,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "engine/memory_guard.h"
-
 /* Two lines, because processors fetch them in pairs. */
 enum { ALIGNMENT = 128 };
-
-static const char ran_out[] = "out of memory";
 
 /* Where this thread's innermost memory_guard goes on. */
 static _Thread_local jmp_buf *guard;
@@ -23,17 +19,13 @@ bool memory_guard(bool (*work)(void *context, Error *error), void *context, Erro
     jmp_buf here, *const outer = guard;
     if (setjmp(here)) {
         guard = outer;
-        return FAIL(error, "%s", ran_out);
+        *error = (Error){"out of memory", true};
+        return false;
     }
     guard = &here;
     bool ok = work(context, error);
     guard = outer;
     return ok;
-}
-
-bool memory_ran_out(const Error *error)
-{
-    return strncmp(error->text, ran_out, sizeof ran_out - 1) == 0;
 }
 
 static void *or_exit(void *memory)
@@ -49,9 +41,11 @@ static void *or_exit(void *memory)
 
 static void *or_error(void *memory, size_t count, size_t size, Error *error)
 {
-    if (!memory)
-        error_format(error, "%s: cannot allocate %.0f MB", ran_out,
+    if (!memory) {
+        error_format(error, "out of memory: cannot allocate %.0f MB",
                      (double)count * (double)size / (1 << 20));
+        error->out_of_memory = true;
+    }
     return memory;
 }
 

@@ -1,6 +1,6 @@
-/* Allocation, in two kinds. Where the user or the caller sets the size, use memory_try*, which
- * return NULL and an error. The rest are for small or fixed sizes: they cannot return NULL, and
- * end the process with status 1 when even that much is not to be had. */
+/* Running out of memory is an Error with `out_of_memory` set. Where the user sets the size, use
+ * memory_try*, which return it. The rest are for small sizes and cannot return NULL: their error
+ * goes to the innermost memory_guard, or ends the process with status 1 where there is none. */
 #pragma once
 
 #include <stddef.h>
@@ -26,3 +26,8 @@ void *memory_grow(void *items, size_t *room, size_t needed, size_t size)
 /* A formatted string of any length. Use free. */
 char *memory_printf(const char *format, ...)
     __attribute__((returns_nonnull, malloc, format(printf, 1, 2)));
+
+/* Calls `work`, and returns what it does. If an allocator that cannot return NULL runs out of
+ * memory on this thread meanwhile, `work` is abandoned, what it had allocated is lost, and the
+ * result is an error. Each thread of a parallel region needs its own guard. */
+bool memory_guard(bool (*work)(void *context, Error *error), void *context, Error *error);

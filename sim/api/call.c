@@ -27,7 +27,7 @@ static int fail(int code, const char *message, TilesimError *error)
 int call_result(bool ok, const Error *why, TilesimError *error)
 {
     return ok ? TILESIM_OK
-              : fail(memory_ran_out(why) ? TILESIM_NO_MEMORY : TILESIM_BAD_INPUT, why->text, error);
+              : fail(why->out_of_memory ? TILESIM_NO_MEMORY : TILESIM_BAD_INPUT, why->text, error);
 }
 
 int call_stopped(TilesimError *error)

@@ -1,7 +1,7 @@
 /* What every public function does around its work: errors, notes and the locale. */
 #pragma once
 
-#include "engine/memory_guard.h"
+#include "engine/memory.h"
 #include "sim/api/libtilesim.h"
 #include "sim/base/monitor.h"
 #include "sim/base/text.h"

@@ -224,7 +224,7 @@ static bool play(void *context, Error *error)
     Output games = {.file = open_memstream(&evaluation->games, &evaluation->games_size),
                     .path = "the rows"};
     if (!games.file)
-        return FAIL(error, "out of memory");
+        return *error = (Error){"out of memory", true}, false;
     Text header = {0};
     per_game_write_header(&header, &evaluation->plan);
     output_take(&games, &header);

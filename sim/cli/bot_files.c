@@ -48,7 +48,7 @@ static void see_file(Walk *walk, const char *path, bool is_written)
     Text bytes = {0};
     if (!walk->hash)
         input_protect(path);
-    else if (is_script && input_read(path, SCRIPT_LIMIT_MB, &bytes, &(Error){""}))
+    else if (is_script && input_read(path, SCRIPT_LIMIT_MB, &bytes, &(Error){0}))
         *walk->hash = hash_bytes(*walk->hash ? *walk->hash : HASH_START, bytes.bytes, bytes.size);
     text_free(&bytes);
 }

@@ -194,7 +194,7 @@ bool game_file_is_whole(const char *path, uint64_t checksum)
 {
     char buffer[LARGEST_BUFFER];
     GameFile file = {"", (char *)path, .buffer = buffer, .room = sizeof buffer};
-    while (refill(&file, &(Error){""}))
+    while (refill(&file, &(Error){0}))
         if (file.size == 0)
             return checksum_value(&file.read) == checksum;
     return false;

@@ -152,7 +152,7 @@ void journal_file_get_strategies(RecordReader *reader, Plan *plan, size_t count)
         const char *label = record_get_string(reader);
         StrategyList own = {0};
         bool built_in = !strstr(label, "..") &&
-                        plan_parse_strategies(plan, &own, label, &(Error){""}) && own.count == 1;
+                        plan_parse_strategies(plan, &own, label, &(Error){0}) && own.count == 1;
         *spec = (StrategySpec){memory_printf("%s", label), built_in ? own.item->strategy : &absent,
                                .noise = built_in ? own.item->noise : 0};
         strategy_list_free(&own);

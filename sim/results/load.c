@@ -69,7 +69,8 @@ static bool read_run_beside(Results *results, const char *path, Error *error)
 static void read_suite_costs(Results *results, const char *path)
 {
     Results summary = {0};
-    Error why = {"NAME.summary.csv and NAME.run.json, which hold the costs, are not beside it"};
+    Error why = {.text =
+                     "NAME.summary.csv and NAME.run.json, which hold the costs, are not beside it"};
     bool found = read_csv_beside(&summary, path, ".summary.csv", summary_read, &why) &&
                  summary.count > 0 && read_run_beside(&summary, path, &why) && summary.command &&
                  (suite_csv_take_costs(results, &summary) ||

@@ -71,7 +71,7 @@ bool migration_keep_one_spawn(Plan *plan)
     for (size_t i = 0; i < plan->count; i++) {
         Rules *rules = &plan->combinations[i].rules;
         const RuleFormulas *before = rules->formulas;
-        changed |= before && rules_upgrade_spawn(rules, &(Error){""}) && rules->formulas != before;
+        changed |= before && rules_upgrade_spawn(rules, &(Error){0}) && rules->formulas != before;
     }
     return changed;
 }

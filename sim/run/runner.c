@@ -7,7 +7,6 @@
 #include <time.h>
 
 #include "engine/memory.h"
-#include "engine/memory_guard.h"
 #include "sim/run/result.h"
 #include "sim/run/run_status.h"
 #include "sim/run/worker.h"
@@ -134,7 +133,7 @@ static Slot *hand_out(Queue *queue, int worker)
     pthread_cond_signal(&queue->work);
     atomic_store(halt_of(queue, worker), 0);
     if (run->plan->halts->cause)
-        stop(queue, &(Error){"interrupted"});
+        stop(queue, &(Error){.text = "interrupted"});
     if (queue->stopped || queue->next_job == queue->job_count)
         return NULL;
     Slot *slot = &queue->slots[queue->handed++ % WINDOW];

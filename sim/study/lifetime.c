@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "engine/memory_guard.h"
+#include "engine/memory.h"
 #include "engine/rule_formulas.h"
 #include "sim/run/opening.h"
 #include "sim/run/result.h"
@@ -309,7 +309,7 @@ static bool split(Estimator *estimator)
         ok = spend(estimator, splitting, splitting_learn, LEARNING * estimator->pilot);
     ok = ok && (proven || measure(estimator, splitting));
     splitting_close(splitting);
-    bool forfeited = !ok && !estimator->plan->halts->cause && !memory_ran_out(estimator->error);
+    bool forfeited = !ok && !estimator->plan->halts->cause && !estimator->error->out_of_memory;
     if (forfeited)
         note(estimator, "gets only a bound, since it forfeited a forked game",
              estimator->error->text);

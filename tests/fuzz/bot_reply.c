@@ -25,7 +25,7 @@ static void take_replies(Player *player, Replies *replies)
 {
     for (;;) {
         Move move;
-        Error fault = {""};
+        Error fault = {0};
         ReplyKind kind =
             protocol_take_reply(replies, &player->setup, player->position, &move, &fault);
         if (kind == REPLY_PENDING)

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "engine/memory.h"
-#include "engine/memory_guard.h"
 #include "sim/api/libtilesim.h"
 #include "sim/run/rule_list.h"
 #include "sim/run/rule_text.h"
@@ -245,7 +244,7 @@ TEST(a_guard_turns_a_lack_of_memory_into_an_error)
 {
     Error error;
     assert_false(memory_guard(allocate_too_much, NULL, &error));
-    assert_true(memory_ran_out(&error));
+    assert_true(error.out_of_memory);
 }
 
 static void assert_same_positions(const TilesimBatch *one, const TilesimBatch *other)

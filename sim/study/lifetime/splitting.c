@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "engine/memory.h"
-#include "engine/memory_guard.h"
 #include "sim/base/brief.h"
 #include "sim/run/opening.h"
 #include "sim/stats/distribution.h"
