@@ -1,6 +1,5 @@
 #include "sim/base/table.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "sim/base/unicode.h"
@@ -39,13 +38,4 @@ void table_align(Text *text, Text *cells)
         }
     }
     text_free(cells);
-}
-
-void table_add_figure(Text *text, double value)
-{
-    double size = fabs(value);
-    if (!isfinite(value))
-        text_add(text, "-");
-    else
-        text_printf(text, "%.*f", size >= 1000 ? 0 : size >= 100 ? 1 : size >= 1 ? 2 : 3, value);
 }

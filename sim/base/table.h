@@ -8,6 +8,3 @@
 /* Adds `cells` (lines of fields split by tabs, the header first) with the columns lined up: to
  * the right where every field below the header is a figure, else to the left. Frees `cells`. */
 void table_align(Text *text, Text *cells);
-
-/* Adds a figure with about four significant digits, or "-" for NaN. */
-void table_add_figure(Text *text, double value);

@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "engine/memory.h"
-#include "sim/base/brief.h"
 #include "sim/base/clock.h"
 #include "sim/base/input.h"
+#include "sim/base/number.h"
 #include "sim/base/signals.h"
 #include "sim/cli/bot_files.h"
 #include "sim/results/identity.h"
@@ -82,7 +82,7 @@ static bool find_earlier(Session *session, Error *error)
         return FAIL(error,
                     "an unfinished run has %s of work in %s. Add --resume to go on with it, or "
                     "delete that file to start afresh.",
-                    brief_time(earlier->seconds).text, path);
+                    number_time(earlier->seconds).text, path);
     if (!resume)
         journal_file_free(&session->earlier);
     return true;
@@ -310,7 +310,7 @@ static bool go_on(Session *session, Error *error)
     if (old)
         migration_resume(earlier, session->plan, session->design, output);
     if (session->saved) {
-        command_note("resuming after %s of work", brief_time(earlier->seconds).text);
+        command_note("resuming after %s of work", number_time(earlier->seconds).text);
         session->own.seconds = earlier->seconds;
     }
     bool same_columns = !session->saved || strcmp(text_string(&earlier->log_columns),

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "sim/base/brief.h"
 #include "sim/base/clock.h"
+#include "sim/base/number.h"
 #include "sim/stats/estimate.h"
 
 enum { MOST_FORFEIT_NOTES = 20 }; /* of one job */
@@ -35,11 +35,11 @@ static double share_done(const Run *run)
 static double describe(const Run *run, Text *line)
 {
     double share = share_done(run), elapsed = clock_seconds() - run->started;
-    text_printf(line, "%s games", brief_count((double)run->games).text);
+    text_printf(line, "%s games", number_count((double)run->games).text);
     if (share > run->share_at_start)
         text_printf(line, "  %s games/s  about %s left",
-                    brief_count((double)run->games / elapsed).text,
-                    brief_time(ceil(elapsed * (1 - share) / (share - run->share_at_start))).text);
+                    number_count((double)run->games / elapsed).text,
+                    number_time(ceil(elapsed * (1 - share) / (share - run->share_at_start))).text);
     return share;
 }
 
@@ -47,7 +47,7 @@ void run_status_show(const Run *run, uint32_t turns)
 {
     Text line = {0};
     if (turns > 0)
-        text_printf(&line, "at turn %s  ", brief_count(turns).text);
+        text_printf(&line, "at turn %s  ", number_count(turns).text);
     double share = run->describe ? run->describe(run, &line) : describe(run, &line);
     monitor_progress(run->plan->monitor, share, "%s", line.bytes);
     text_free(&line);

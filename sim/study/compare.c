@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "engine/memory.h"
-#include "sim/base/brief.h"
+#include "sim/base/number.h"
 
 /* The outcomes that wait to be paired, over all sides. The order of --per-game depends on it. */
 enum { ROUND_OUTCOMES = 1 << 17 };
@@ -185,7 +185,7 @@ static double describe(const Run *run, Text *line)
     games = (double)compare->round.first + floor(games / fmax(1, sides));
     text_printf(line, "comparison %zu of %zu: %s games each",
                 compare->group + (compare->group < design->group_count), design->group_count,
-                brief_count(games).text);
+                number_count(games).text);
     if (design->looks.first < design->looks.last && design->group_count == 1)
         return -1;
     return ((double)compare->group + games / (double)design->plan->games) /

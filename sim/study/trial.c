@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/memory.h"
-#include "sim/base/brief.h"
+#include "sim/base/number.h"
 
 void trial_restart(Trial *trial, uint64_t seed, uint32_t max_turns)
 {
@@ -37,7 +37,7 @@ static bool on_job(Run *run, bool precise, Error *error)
 static double describe(const Run *run, Text *line)
 {
     const TrialRound *round = run->context;
-    text_printf(line, "%s, %s moves so far", round->doing, brief_count((double)round->moves).text);
+    text_printf(line, "%s, %s moves so far", round->doing, number_count((double)round->moves).text);
     return -1;
 }
 

@@ -1,7 +1,7 @@
 /* tilesim compare: says which strategy is better, by how much, and how sure that is. */
 #include "sim/cli/commands/compare.h"
 
-#include "sim/base/brief.h"
+#include "sim/base/number.h"
 #include "sim/cli/session.h"
 #include "sim/results/identity.h"
 #include "sim/results/pairs.h"
@@ -106,8 +106,9 @@ static int compare(CompareCommand *job, const Args *args, Error *error)
         write_identity(&session->identity, &job->design);
     int status = session_run(session, play, finish, job, error);
     if (status == STATUS_DONE && job->compare.games > 0)
-        command_note("%s game%s in %s", brief_count((double)job->compare.games).text,
-                     job->compare.games == 1 ? "" : "s", brief_time(session_seconds(session)).text);
+        command_note("%s game%s in %s", number_count((double)job->compare.games).text,
+                     job->compare.games == 1 ? "" : "s",
+                     number_time(session_seconds(session)).text);
     return status;
 }
 

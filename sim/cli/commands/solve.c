@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "engine/memory.h"
-#include "sim/base/brief.h"
+#include "sim/base/number.h"
 #include "sim/base/signals.h"
 #include "sim/base/table.h"
 #include "sim/cli/session.h"
@@ -109,8 +109,8 @@ static bool show_results(Solves *solves, Error *error)
     command_note("%" PRIu64 " board%s: score %" PRId64 ", %" PRIu64 " cleared, %" PRIu64
                  " proven best; %s nodes in %s",
                  solves->done, solves->done == 1 ? "" : "s", solves->total, solves->cleared,
-                 solves->proven, brief_count(solves->nodes).text,
-                 brief_time(solves->session.own.seconds + session_seconds(&solves->session)).text);
+                 solves->proven, number_count(solves->nodes).text,
+                 number_time(solves->session.own.seconds + session_seconds(&solves->session)).text);
     return true;
 }
 

@@ -1,7 +1,7 @@
 /* tilesim suite: scores strategies on a fixed list of tasks. */
 #include "sim/view/table/suite.h"
 
-#include "sim/base/brief.h"
+#include "sim/base/number.h"
 #include "sim/cli/session.h"
 #include "sim/results/identity.h"
 #include "sim/results/suite_csv.h"
@@ -120,8 +120,8 @@ static int score(SuiteCommand *job, const Args *args, Error *error)
     identity_write(&session->identity, plan, false);
     int status = session_run(session, play, finish, job, error);
     if (status == STATUS_DONE && job->sweep.run.games > 0)
-        command_note("%s games in %s", brief_count((double)job->sweep.run.games).text,
-                     brief_time(session_seconds(session)).text);
+        command_note("%s games in %s", number_count((double)job->sweep.run.games).text,
+                     number_time(session_seconds(session)).text);
     return status;
 }
 

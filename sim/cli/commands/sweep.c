@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/memory.h"
-#include "sim/base/brief.h"
+#include "sim/base/number.h"
 #include "sim/cli/session.h"
 #include "sim/results/identity.h"
 #include "sim/results/per_move.h"
@@ -46,9 +46,9 @@ static bool check_room(SweepCommand *job, long duration, Error *error)
         return FAIL(error,
                     "--per-move would write %s %sB to %s, and its disk has room for %sB; lower "
                     "--games or --max-turns",
-                    about, brief_count(bytes).text, output->path, brief_count(room).text);
+                    about, number_count(bytes).text, output->path, number_count(room).text);
     if (ok)
-        command_note("--per-move will write %s %sB to %s", about, brief_count(bytes).text,
+        command_note("--per-move will write %s %sB to %s", about, number_count(bytes).text,
                      output->path);
     return ok;
 }
@@ -119,9 +119,9 @@ static int sweep_all(SweepCommand *job, const Args *args, Error *error)
     double seconds = session_seconds(session);
     if (status == STATUS_DONE && run->games > 0)
         command_note("%s game%s in %s: %s games and %s moves a second",
-                     brief_count((double)run->games).text, run->games == 1 ? "" : "s",
-                     brief_time(seconds).text, brief_count((double)run->games / seconds).text,
-                     brief_count((double)run->moves / seconds).text);
+                     number_count((double)run->games).text, run->games == 1 ? "" : "s",
+                     number_time(seconds).text, number_count((double)run->games / seconds).text,
+                     number_count((double)run->moves / seconds).text);
     return status;
 }
 

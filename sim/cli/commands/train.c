@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "engine/memory.h"
-#include "sim/base/brief.h"
 #include "sim/base/clock.h"
 #include "sim/base/input.h"
+#include "sim/base/number.h"
 #include "sim/base/output.h"
 #include "sim/base/signals.h"
 #include "sim/cli/plan_flags.h"
@@ -30,10 +30,10 @@ typedef struct {
 
 static void add_status(Text *text, const TrainRun *job)
 {
-    text_printf(text, "%s moves in %s", brief_count((double)job->moves).text,
-                brief_time(clock_seconds() - job->started).text);
+    text_printf(text, "%s moves in %s", number_count((double)job->moves).text,
+                number_time(clock_seconds() - job->started).text);
     if (!isnan(job->point.strength))
-        text_printf(text, ", %s %s", job->training.measure, brief_count(job->point.strength).text);
+        text_printf(text, ", %s %s", job->training.measure, number_count(job->point.strength).text);
     if (!isnan(job->point.left))
         text_printf(text, ", left %.1f", job->point.left);
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "engine/memory.h"
-#include "sim/base/brief.h"
+#include "sim/base/number.h"
 #include "sim/run/opening.h"
 #include "sim/stats/distribution.h"
 
@@ -120,7 +120,7 @@ static bool play_round(Splitting *splitting, double moves, Error *error)
         if (omp_get_thread_num() == 0 && monitor_due(plan->monitor))
             monitor_progress(plan->monitor, done / (double)plan->lifetime_budget,
                              "the lifetime of %s: %s moves", binning->combination->spec->label,
-                             brief_count(floor(done)).text);
+                             number_count(floor(done)).text);
     }
     pool_fluxes(splitting);
     for (int i = 0; i < REPLICATES; i++)

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "sim/base/number.h"
 #include "sim/view/chart/words.h"
 
 /* Values this many times apart get a logarithmic scale. */
@@ -126,9 +127,9 @@ static void add_number_tick(Ticks *ticks, double value)
         return;
     Text words = {0};
     if (axis->share)
-        words_add_share(&words, value, 6);
+        number_add_share(&words, value, 6);
     else if (axis->log || fmax(axis->high, -axis->low) >= 10000)
-        words_add_short(&words, value, 7);
+        number_add_short(&words, value, 7);
     else
         text_printf(&words, "%s%.9g", value < 0 ? "−" : "", fabs(value));
     add_tick(ticks, value, words.bytes);
@@ -179,9 +180,9 @@ static void add_power_ticks(Ticks *ticks, double length, double room)
             continue;
         Text words = {0};
         if (power >= 0 && power <= 3)
-            words_add_number(&words, value);
+            number_add(&words, value);
         else
-            words_add_power(&words, power);
+            number_add_power(&words, power);
         add_tick(ticks, place_of(axis, value), words.bytes);
         text_free(&words);
         last = place;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "sim/base/number.h"
 #include "sim/results/variants.h"
 #include "sim/view/chart/words.h"
 
@@ -61,10 +62,10 @@ static void add_span(Text *text, const char *before, Span span, const char *afte
     if (isnan(span.most))
         return;
     text_add(text, before);
-    words_add_number(text, span.least);
+    number_add(text, span.least);
     if (span.most > span.least) {
         text_add(text, " to ");
-        words_add_number(text, span.most);
+        number_add(text, span.most);
     }
     text_add(text, after);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/memory.h"
+#include "sim/base/number.h"
 #include "sim/results/variants.h"
 #include "sim/view/chart/kinds.h"
 #include "sim/view/chart/words.h"
@@ -40,7 +41,7 @@ static void add_cell(Chart *chart, const HeatMap *heat, const FacetItem *item, d
     FigureKind kind = metric_kind(item->row, heat->metric);
     bool at_least = kind == KIND_AT_LEAST;
     int digits = cell_width < 34 ? 2 : 3;
-    double shown = fabs(value) < 0.005 ? 0 : at_least ? words_floor(value, digits) : value;
+    double shown = fabs(value) < 0.005 ? 0 : at_least ? number_floor(value, digits) : value;
     const char *sign = at_least                 ? "≥"
                        : kind == KIND_SPLITTING ? "≈"
                        : kind == KIND_NEVER     ? "∞"
@@ -48,9 +49,9 @@ static void add_cell(Chart *chart, const HeatMap *heat, const FacetItem *item, d
     Text words = {0};
     text_add(&words, sign);
     if (metrics[heat->metric].share)
-        words_add_share(&words, value < 0.0005 ? 0 : value, value < 0.01 ? 1 : 2);
+        number_add_share(&words, value < 0.0005 ? 0 : value, value < 0.01 ? 1 : 2);
     else if (kind != KIND_NEVER)
-        words_add_short(&words, shown, digits);
+        number_add_short(&words, shown, digits);
     text_printf(&chart->data, "%zu %zu %.9g %d %d %d \"%s\"\n", item->x, item->series, value,
                 (int)kind, is_outlined(heat, item->row), axis_share(&heat->scale, value) < 0.55,
                 cell_width >= 19 ? words.bytes : sign);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "sim/view/chart/words.h"
+#include "sim/base/number.h"
 
 #define ESTIMATE(field) offsetof(Summary, field), .has_interval = true
 #define NUMBER(field) .offset = offsetof(Summary, field)
@@ -182,13 +182,13 @@ void metric_add_value(Text *text, Metric metric, double value, FigureKind kind, 
 {
     if (kind == KIND_AT_LEAST) {
         text_add(text, signs ? "≥ " : "at least ");
-        value = metric == METRIC_LIFETIME ? words_floor(value, 3) : words_round_down(value);
+        value = metric == METRIC_LIFETIME ? number_floor(value, 3) : number_round_down(value);
     } else if (kind == KIND_SPLITTING) {
         text_add(text, signs ? "≈ " : "about ");
-        value = words_round(value, 3);
+        value = number_round(value, 3);
     }
     if (metrics[metric].share && !isnan(value))
-        words_add_share(text, value, 3);
+        number_add_share(text, value, 3);
     else
-        words_add_number(text, value);
+        number_add(text, value);
 }

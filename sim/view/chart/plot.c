@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "engine/memory.h"
+#include "sim/base/number.h"
 #include "sim/view/chart/words.h"
 
 /* Points, as in page.gp. */
@@ -88,7 +89,7 @@ void plot_note_compression(Chart *chart, const Axis *axis)
     if (axis->knee == 0)
         return;
     text_add(&chart->notes, " Above ");
-    words_add_power(&chart->notes, (int)lround(log10(axis->knee)));
+    number_add_power(&chart->notes, (int)lround(log10(axis->knee)));
     text_add(&chart->notes, " the scale is compressed.");
 }
 

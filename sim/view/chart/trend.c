@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "engine/memory.h"
+#include "sim/base/number.h"
 #include "sim/view/chart/kinds.h"
 #include "sim/view/chart/parameters.h"
-#include "sim/view/chart/words.h"
 
 typedef struct {
     Plot plot;
@@ -89,7 +89,7 @@ static void add_cap(Trend *trend, size_t from, size_t to)
     axis_settle(&ends);
     Text name = {0};
     text_add(&name, "cap of ");
-    words_add_number(&name, cap);
+    number_add(&name, cap);
     text_add(&name, " turns");
     plot_series(&trend->plot, name.bytes, PLOT_GREY, STYLE_CAP);
     text_free(&name);

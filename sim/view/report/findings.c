@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "engine/memory.h"
+#include "sim/base/number.h"
 #include "sim/view/chart/words.h"
 #include "sim/view/report/jumps.h"
 
@@ -73,9 +74,9 @@ static void add_count(Text *text, size_t count, size_t total, const char *noun, 
         text_add(text, ".");
     } else {
         text_add(text, "In ");
-        words_add_number(text, (double)count);
+        number_add(text, (double)count);
         text_add(text, " of ");
-        words_add_number(text, (double)total);
+        number_add(text, (double)total);
         text_printf(text, " %ss, %s.", noun, some);
     }
 }

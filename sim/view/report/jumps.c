@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "engine/memory.h"
+#include "sim/base/number.h"
 #include "sim/view/chart/metric.h"
-#include "sim/view/chart/words.h"
 
 /* The least ratio that is a cliff: of a length, and of any other measure. */
 enum { CLIFF_LENGTH = 3, CLIFF_OTHER = 2 };
@@ -88,9 +88,9 @@ static double lead_of(const Jump *jump, Metric metric)
     double low = value_of(jump->from, metric), high = value_of(jump->to, metric);
     double lead = is_length(metric) ? high / low : high - low;
     if (metric_kind(jump->to, metric) != KIND_AT_LEAST)
-        return is_rough(jump, metric) ? words_round(lead, 2) : lead;
-    return is_rough(jump, metric) ? words_floor(high / metric_figure(jump->from, metric).high, 2)
-                                  : words_round_down(lead);
+        return is_rough(jump, metric) ? number_round(lead, 2) : lead;
+    return is_rough(jump, metric) ? number_floor(high / metric_figure(jump->from, metric).high, 2)
+                                  : number_round_down(lead);
 }
 
 static void add_skill(Text *text, const Results *results, const Jump *jump, Metric metric)
@@ -109,7 +109,7 @@ static void add_skill(Text *text, const Results *results, const Jump *jump, Metr
                 kind == KIND_AT_LEAST    ? "at least "
                 : is_rough(jump, metric) ? "about "
                                          : "");
-    words_add_number(text, jump->size);
+    number_add(text, jump->size);
     text_printf(text, " %s %s (", turns ? "times as long as" : "more than",
                 results_strategy(results, jump->from));
     metric_add_figure(text, jump->to, metric, false);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "sim/view/chart/words.h"
+#include "sim/base/number.h"
 #include "sim/view/report/html.h"
 
 /* Browsers grow slow beyond this. */
@@ -41,14 +41,14 @@ void sortable_add_words(Sortable *table, const char *name, const char *words)
 
 void sortable_add_number(Sortable *table, const char *name, double value)
 {
-    words_add_number(&table->words, value);
+    number_add(&table->words, value);
     sortable_add_cell(table, name, true, value);
 }
 
 static void add_end(Text *words, double value, bool upper, bool share)
 {
     value *= share ? 100 : 1;
-    words_add_number(words, upper ? -words_round_down(-value) : words_round_down(value));
+    number_add(words, upper ? -number_round_down(-value) : number_round_down(value));
     text_add(words, share && !isnan(value) ? "%" : "");
 }
 

@@ -2,11 +2,11 @@
 
 #include <math.h>
 
+#include "sim/base/number.h"
 #include "sim/results/verdict.h"
 #include "sim/view/chart/caption.h"
 #include "sim/view/chart/metric.h"
 #include "sim/view/chart/verdicts.h"
-#include "sim/view/chart/words.h"
 #include "sim/view/report/html.h"
 #include "sim/view/report/sortable.h"
 
@@ -14,8 +14,8 @@
 static void add_estimate(Sortable *table, const char *name, Estimate figure, bool rough)
 {
     if (rough)
-        figure = (Estimate){words_round(figure.value, 3), words_floor(figure.low, 3),
-                            -words_floor(-figure.high, 3)};
+        figure = (Estimate){number_round(figure.value, 3), number_floor(figure.low, 3),
+                            -number_floor(-figure.high, 3)};
     sortable_add_number(table, name, figure.value);
     sortable_add_interval(table, figure.low, figure.high, false);
 }
@@ -95,7 +95,7 @@ static void add_metric(Sortable *table, const Summary *row, Metric metric, bool 
     /* Capped games could have gone on for any time. */
     figure.high = kind == KIND_AT_LEAST ? NAN : figure.high;
     if (metric == METRIC_LIFETIME && kind != KIND_PLAYED)
-        sortable_add_interval(table, words_floor(figure.low, 3), -words_floor(-figure.high, 3),
+        sortable_add_interval(table, number_floor(figure.low, 3), -number_floor(-figure.high, 3),
                               false);
     else if (leading && metrics[metric].has_interval)
         sortable_add_interval(table, figure.low, figure.high, metrics[metric].share);
@@ -116,7 +116,7 @@ static void add_summary(Sortable *table, const Results *results, size_t number, 
         sortable_add_number(table, "forfeits", row->forfeits);
     if (shown & SHOW_CAPPED) {
         double share = row->censored / fmax(1, summary_counted(row));
-        words_add_share(&table->words, share, 3);
+        number_add_share(&table->words, share, 3);
         sortable_add_cell(table, "capped", true, share);
     }
     sortable_add_number(table, "games", row->games);

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "sim/base/brief.h"
+#include "sim/base/number.h"
 #include "sim/base/table.h"
 #include "sim/results/verdict.h"
 #include "sim/view/table/figures.h"
@@ -78,7 +78,7 @@ static void add_standing(Text *cells, const Design *design, const Side *side, Co
     if (plan->metric != MEASURE_LEFT && plan->game->measure[MEASURE_LEFT].better)
         figure_add_cell(cells, estimate_mean(tally, MEASURE_LEFT).value);
     double moves = (double)tally->sum[SUM_OF + MEASURE_MOVES];
-    text_printf(cells, "\t%s\n", moves > 0 ? brief_time(side->effort.seconds / moves).text : "-");
+    text_printf(cells, "\t%s\n", moves > 0 ? number_time(side->effort.seconds / moves).text : "-");
 }
 
 /* Whether a mere bound leaves the order of this side and another open. */
@@ -115,17 +115,6 @@ static void add_ranking(Text *cells, const Comparison *comparison, Columns colum
     }
 }
 
-/* A power of ten stands in for many digits. */
-static void add_rounded(Text *cells, const char *lead, double value, int decimals,
-                        double (*to_whole)(double))
-{
-    double size = fabs(value);
-    bool plain = size == 0 || (size >= 1e-4 && size < 1e7);
-    double unit = pow(10, plain ? -decimals : floor(log10(size)) - 2);
-    text_printf(cells, plain ? "%s%.*f" : "%s%.*e", lead, plain ? decimals : 2,
-                to_whole(value / unit) * unit + 0.0);
-}
-
 /* With enough decimals to show which side of `neutral` each end is on. The ends are rounded
  * outward.
  */
@@ -142,13 +131,13 @@ static void add_estimate(Text *cells, Estimate estimate, double neutral)
     bool low = isfinite(estimate.low),
          high = isfinite(estimate.high) && (low || estimate.high != 0 || neutral == 0);
     if (isfinite(estimate.value))
-        add_rounded(cells, "\t", estimate.value, decimals, round);
+        number_add_decimals(cells, "\t", estimate.value, decimals, round);
     else
         text_add(cells, isnan(estimate.value) ? "\t-" : estimate.value > 0 ? "\tinf" : "\t-inf");
     if (low)
-        add_rounded(cells, high ? "\t[" : "\t>", estimate.low, decimals, floor);
+        number_add_decimals(cells, high ? "\t[" : "\t>", estimate.low, decimals, floor);
     if (high)
-        add_rounded(cells, low ? ", " : "\t<", estimate.high, decimals, ceil);
+        number_add_decimals(cells, low ? ", " : "\t<", estimate.high, decimals, ceil);
     text_add(cells, low && high ? "]" : low || high ? "" : "\t-");
 }
 

@@ -5,7 +5,7 @@
 #include "sim/stats/estimate.h"
 #include "sim/stats/lifetime.h"
 
-/* Starts a cell, and adds the figure as table_add_figure does. */
+/* Starts a cell, and adds the figure as number_add_figure does. */
 void figure_add_cell(Text *cells, double value);
 
 /* ">=495.5" for 495.59. */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "sim/base/brief.h"
+#include "sim/base/number.h"
 #include "sim/base/table.h"
 #include "sim/run/rule_text.h"
 
@@ -15,7 +15,7 @@ void forecast_table_write(Text *text, const Plan *plan, const Forecast *forecast
         Forecast own = forecasts[i];
         plan_add_rule_flags(plan, &plan->combinations[i].rules, &cells);
         text_printf(&cells, "\t%s\t%.0f\t%s%s\n", plan->combinations[i].spec->label, own.games,
-                    own.at_most ? "<" : "", brief_time(own.seconds).text);
+                    own.at_most ? "<" : "", number_time(own.seconds).text);
         *(own.at_most ? &at_most : &measured) += own.seconds;
         games += own.games;
     }
@@ -25,10 +25,10 @@ void forecast_table_write(Text *text, const Plan *plan, const Forecast *forecast
     text_printf(text, "%zu combination%s on %.0f thread%s: ", plan->count,
                 plan->count == 1 ? "" : "s", cores, cores == 1 ? "" : "s");
     if (measured > 0 || at_most == 0)
-        text_printf(text, "about %s%s", brief_time(measured / cores).text,
+        text_printf(text, "about %s%s", number_time(measured / cores).text,
                     at_most > 0 ? ", and " : "");
     if (at_most > 0)
-        text_printf(text, "up to %s%s", brief_time(at_most / cores).text,
+        text_printf(text, "up to %s%s", number_time(at_most / cores).text,
                     measured > 0 ? " for those that ended no game"
                                  : ", since no game of the sample ended");
     text_add(text, "\n");

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "sim/base/number.h"
 #include "sim/base/table.h"
 #include "sim/run/rule_text.h"
 #include "sim/view/table/figures.h"
@@ -27,7 +28,7 @@ static void add_value(Text *cells, const Search *search, const Trial *trial)
     else if (target->kind == TARGET_CLEARED)
         text_printf(cells, "%.1f%%", 100 * target_value(target, &trial->tally));
     else
-        (trial_is_capped(trial) ? figure_add_at_least : table_add_figure)(
+        (trial_is_capped(trial) ? figure_add_at_least : number_add_figure)(
             cells, unit * search_estimate(search, trial).value);
     text_add(cells, "\t");
 }
@@ -48,7 +49,7 @@ static void add_row(Text *cells, const Search *search, const Candidate *one)
     add_percentile(cells, &one->player, 90);
     figure_add_cell(cells, one->luck);
     text_add(cells, "\t");
-    (trial_is_capped(&one->stronger) ? figure_add_at_least : table_add_figure)(cells, one->skill);
+    (trial_is_capped(&one->stronger) ? figure_add_at_least : number_add_figure)(cells, one->skill);
     text_add(cells, "\t");
     if (search->has_ceiling)
         add_value(cells, search, &one->ceiling);

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "sim/base/brief.h"
+#include "sim/base/number.h"
 #include "sim/base/table.h"
 
 static void add_points(Text *cells, const SuiteScore *score)
@@ -64,7 +64,7 @@ void suite_table_write(Text *text, const SuiteRun *run)
         else
             text_printf(&cells, "to %.1f", points_rounded(all).high);
         text_printf(&cells, "\t%s\t%.0f\n",
-                    isnan(points_cost(all)) ? "-" : brief_time(points_cost(all)).text,
+                    isnan(points_cost(all)) ? "-" : number_time(points_cost(all)).text,
                     all->forfeits);
         bounds |= all->kind == LIFETIME_BOUND;
         forfeits |= all->forfeits > 0;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "sim/base/table.h"
+#include "sim/base/number.h"
 #include "sim/run/rule_text.h"
 #include "sim/stats/estimate.h"
 #include "sim/view/table/figures.h"
@@ -55,7 +55,7 @@ static void add_count(Text *table, const Result *result, Measure measure)
 {
     double mean = estimate_mean(result->tally, measure).value;
     text_add(table, "\t");
-    (result_meets_cap(result) ? figure_add_at_least : table_add_figure)(table, mean);
+    (result_meets_cap(result) ? figure_add_at_least : number_add_figure)(table, mean);
 }
 
 static void add_row(Text *table, const Result *result)
