@@ -1,5 +1,6 @@
 #!/bin/sh
-# Fails on an include that points the wrong way. Run it at the top of the tree.
+# Fails on an include that points the wrong way, and on a circle of modules in sim/. Run it
+# at the top of the tree.
 #
 # A file may include from its own layer and from earlier ones. Layers joined by | stand side by
 # side, and neither includes the other; GAME stands for the folder of any game.
@@ -40,3 +41,7 @@ find engine strategies sim -name '*.[ch]' -exec env LAYERS="$layers" awk '
     }
     END { exit failed }
 ' {} +
+
+# A module is a .c file with its header. tsort names any circle among them.
+find sim -name '*.[ch]' -exec grep -H '^#include "sim/' {} + |
+    sed -E 's/\.[ch]:#include "(.*)\.h".*/ \1/' | tsort >/dev/null

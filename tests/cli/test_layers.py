@@ -31,3 +31,10 @@ class Layers(CliTest):
             done = self.check(path, included)
             self.assertNotEqual(done.returncode, 0, path)
             self.assertIn(f"{path}:2: {included}", done.stdout)
+
+    def test_a_circle_of_modules_is_named(self):
+        (self.dir / "sim/run").mkdir(parents=True)
+        (self.dir / "sim/run/one.c").write_text('#include "sim/run/other.h"\n')
+        done = self.check("sim/run/other.c", "sim/run/one.h")
+        self.assertNotEqual(done.returncode, 0)
+        self.assertIn("sim/run/one", done.stderr)
