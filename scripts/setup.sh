@@ -9,7 +9,7 @@ tests="$build $charts libcmocka-dev nodejs python3 python3-venv pkg-config"
 modules=
 clang="clang libomp-dev libclang-rt-dev"
 case ${1:-} in
-build) packages=$build target=all ;;
+build) packages="$build $charts" target=all ;;
 demo) packages="$build $charts" target=demo ;;
 test) packages=$tests modules="numpy gymnasium pandas" target=test ;;
 fuzz) packages="$build $clang" target=fuzz ;;
@@ -19,12 +19,12 @@ cluster)
 checks)
     packages="$tests $clang clang-format clang-tidy shellcheck flake8 eslint chromium man-db
         git python3-pip qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross" target=
-    modules="numpy gymnasium pandas mypy hatchling"
+    modules="numpy gymnasium pandas mypy hatchling minari moviepy"
     ;;
 *)
     cat >&2 <<USAGE
 usage: scripts/setup.sh JOB
-  build    build build/tilesim
+  build    build build/tilesim, with gnuplot for its charts
   demo     build, sweep, and draw charts into out/
   test     build and run the tests
   fuzz     build and run the fuzzers
@@ -81,7 +81,9 @@ python=build/venv/bin/python
 if [ -n "$modules" ] && ! $python -c "import $(echo $modules | tr ' ' ,)" 2>/dev/null; then
     echo "setup.sh: installing with pip, into build/venv: $modules"
     $python -c 'import pip' 2>/dev/null || python3 -m venv --clear build/venv
-    $python -m pip install --quiet --disable-pip-version-check $modules
+    # shellcheck disable=SC2046 # a list again
+    $python -m pip install --quiet --disable-pip-version-check \
+        $(echo $modules | sed 's/minari/&[create,hdf5]/')
 fi
 
 [ -z "$target" ] || exec make "$target"
