@@ -12,7 +12,9 @@ test: $(BUILD)/bench/signature
 signature: $(BUILD)/bench/signature
 	@$(RUNNER) $< --all
 
-# SECTIONS="headline sizes threads per-game" picks some.
+# SECTIONS="players fallback headline sizes threads per-game" picks some. `players` also times
+# AGAINST=another/build/tilesim and PEER=PROGRAM; bench/speed.py --help explains them.
 bench: $(BUILD)/tilesim $(BUILD)/bench/plain $(BUILD)/bench/signature
 	@$(BUILD)/bench/signature
-	@$(PYTHON) bench/speed.py $(BUILD) $(SECTIONS)
+	@$(PYTHON) bench/speed.py $(BUILD) $(SECTIONS) $(if $(AGAINST),--against "$(AGAINST)") \
+	    $(if $(PEER),--peer "$(PEER)")

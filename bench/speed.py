@@ -1,11 +1,13 @@
 """Speed and memory through the real command line, beside the plain array engines.
 
-Usage: speed.py BUILD_FOLDER [SECTION...]. Each figure is the best of a few short runs, because
-other work on the machine can only slow a run down.
+Each figure is the best of a few short runs, because other work on the machine can only slow a run
+down, and the two sides of a ratio run in turn.
 """
+import argparse
 import csv
 import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -14,16 +16,25 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-BUILD = Path(sys.argv[1]).resolve()
+PARSER = argparse.ArgumentParser(description=__doc__)
+PARSER.add_argument("build", type=Path, help="the build folder")
+PARSER.add_argument("sections", nargs="*", help="default: all")
+PARSER.add_argument("--against", metavar="TILESIM", help="another build's program, to compare with")
+PARSER.add_argument("--peer", metavar="PROGRAM", help="another Lines 98 engine: run as `PROGRAM "
+                    "random|heuristic SECONDS`, it prints its nanoseconds a move first")
+ARGS = PARSER.parse_intermixed_args()
+BUILD = ARGS.build.resolve()
+TILESIM = str(BUILD / "tilesim")
 SCRATCH = tempfile.TemporaryDirectory()
 SUMMARY = Path(SCRATCH.name) / "bench.csv"
 DEMO = "--rules standard,freemove --size 3..16 --precision 3% --games 4k --max-turns 2000"
 REPEATS = 3
+PLAYERS = ("random", "greedy", "bfs", "casual", "expert:depth=1")
 
 
 def sweep(flags: str) -> tuple[float, float]:
     """Runs a sweep. Returns its seconds, and its peak memory in MB: 0 without /proc."""
-    command = [str(BUILD / "tilesim"), "sweep", "-o", str(SUMMARY), *flags.split()]
+    command = [TILESIM, "sweep", "-o", str(SUMMARY), *flags.split()]
     started = time.perf_counter()
     child = subprocess.Popen(command, stderr=subprocess.DEVNULL)
     peak = 0.0
@@ -42,13 +53,13 @@ def sweep(flags: str) -> tuple[float, float]:
     return time.perf_counter() - started, peak
 
 
-def kernel_cost(rules: str, size: int, strategy: str, seconds: float, more: str = "") -> float:
+def kernel_cost(rules: str, size: int, strategy: str, seconds: float) -> float:
     """Nanoseconds a move on one thread, as the sweep's run file gives them."""
     games, costs = 2, []
     for _ in range(1 + REPEATS):
         sweep(
             f"--rules {rules} --size {size} --strategy {strategy} --threads 1 --games"
-            f" {games} {more}"
+            f" {games}"
         )
         run = json.loads(SUMMARY.with_suffix(".run.json").read_text())
         with SUMMARY.open() as file:
@@ -65,9 +76,65 @@ def plain_cost(rules: str, size: int, strategy: str, seconds: float) -> tuple[fl
     return min((float(cost), float(moves)) for cost, moves in runs)
 
 
+def cpu_run(command: list[str], flags: str) -> tuple[float, float]:
+    """The processor seconds and the moves of a sweep on one thread."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run([*command, "--threads", "1", *flags.split()], capture_output=True,
+                          text=True, check=False)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    if done.returncode != 0:
+        sys.exit(f"failed: {' '.join(command)} {flags}\n{done.stderr}")
+    row = next(csv.DictReader(done.stdout.splitlines()))
+    return (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime,
+            float(row["moves_mean"]) * int(row["games"]))
+
+
+def costs_in_turn(commands: list[list[str]], flags: str, seconds: float) -> list[float]:
+    """Each sweep command's nanoseconds a move on the same games, without the time to start."""
+    starts = [min(cpu_run(command, f"{flags} --games 1 --max-turns 1")[0] for _ in range(REPEATS))
+              for command in commands]
+    flags, games = f"{flags} --max-turns 2000 --games", 1
+    while (spent := cpu_run(commands[0], f"{flags} {games}")[0] - starts[0]) < seconds / 8:
+        games *= 6
+    games = max(1, round(games * seconds / spent))
+    runs = [[cpu_run(command, f"{flags} {games}") for command in commands] for _ in range(REPEATS)]
+    return [1e9 * min((run[i][0] - start) / run[i][1] for run in runs)
+            for i, start in enumerate(starts)]
+
+
+def players() -> None:
+    commands = [[TILESIM, "sweep"], [TILESIM, "sweep", "--kernel", "baseline"]]
+    commands += [[ARGS.against, "sweep"]] if ARGS.against else []
+    print("One thread's processor time. The other columns are multiples of the first.")
+    print(f"{'rules':19}{'strategy':15}{'ns a move':>10}{'fallback':>10}"
+          + f"{'other':>8}" * bool(ARGS.against) + f"{'peer':>8}" * bool(ARGS.peer))
+    cases = [("lines98", name) for name in PLAYERS]
+    cases += [(f"freemove --size {size}", "casual") for size in (5, 9, 16)]
+    cases += [("samegame", "random"), ("samegame", "casual"), ("klickety", "casual")]
+    for rules, strategy in cases:
+        cost, fallback, *others = costs_in_turn(
+            commands, f"--rules {rules} --strategy {strategy}", 0.15)
+        if ARGS.peer and rules == "lines98":
+            peer = [ARGS.peer, "random" if strategy == "random" else "heuristic", "0.15"]
+            others.append(
+                min(float(subprocess.check_output(peer).split()[0]) for _ in range(REPEATS)))
+        print(f"{rules:19}{strategy:15}{cost:10.0f}{fallback / cost:10.1f}"
+              + "".join(f"{other / cost:8.2f}" for other in others), flush=True)
+
+
+def fallback_sizes() -> None:
+    commands = [[TILESIM, "sweep"], [TILESIM, "sweep", "--kernel", "baseline"]]
+    print("Lines by size: the time without AVX2, as a multiple of the time with it.")
+    print("size" + "".join(f"{name:>16}" for name in PLAYERS))
+    for size in (7, 9, 11, 13, 16):
+        pairs = [costs_in_turn(commands, f"--size {size} --strategy {name}", 0.04)
+                 for name in PLAYERS]
+        print(f"{size:4}" + "".join(f"{slow / fast:16.1f}" for fast, slow in pairs), flush=True)
+
+
 def headline() -> None:
     print("One thread, ns a move. bfs stands beside the plain engine's greedy.")
-    print("rules     strategy    tilesim  fallback    plain  plain/tilesim")
+    print("rules     strategy    tilesim    plain  plain/tilesim")
     cases = [
         (rules, 9, strategy)
         for rules in ("standard", "lines98")
@@ -75,11 +142,10 @@ def headline() -> None:
     ]
     for rules, size, strategy in [*cases, ("samegame", 15, "random")]:
         cost = kernel_cost(rules, size, strategy, 0.3)
-        baseline = kernel_cost(rules, size, strategy, 0.1, "--kernel baseline")
         plain, moves = plain_cost(rules, size, "random" if strategy == "random" else "greedy", 0.2)
         games = f"  {1e9 / cost / moves:,.0f} games a second" if rules == "samegame" else ""
         print(
-            f"{rules:10}{strategy:10}{cost:9.1f}{baseline:10.0f}{plain:9.0f}"
+            f"{rules:10}{strategy:10}{cost:9.1f}{plain:9.0f}"
             f"{plain / cost:15.1f}{games}"
         )
 
@@ -103,7 +169,7 @@ def two_processes(flags: str) -> float:
     """Half the mean seconds of two one-thread sweeps at once: what two cores can give here."""
     def seconds(_: int) -> float:
         started = time.perf_counter()
-        subprocess.run([str(BUILD / "tilesim"), "sweep", "--threads", "1", *flags.split()],
+        subprocess.run([TILESIM, "sweep", "--threads", "1", *flags.split()],
                        capture_output=True, check=True)
         return time.perf_counter() - started
 
@@ -129,6 +195,8 @@ def per_game() -> None:
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
+    "players": players,
+    "fallback": fallback_sizes,
     "headline": headline,
     "sizes": sizes,
     "threads": threads,
@@ -137,7 +205,9 @@ SECTIONS: dict[str, Callable[[], None]] = {
 
 if __name__ == "__main__":
     print(f"{os.cpu_count()} processors, load {os.getloadavg()[0]:.1f}")
-    for section in sys.argv[2:] or SECTIONS:
+    if unknown := set(ARGS.sections) - set(SECTIONS):
+        PARSER.error(f"no section '{min(unknown)}'; choose from {', '.join(SECTIONS)}")
+    for section in ARGS.sections or SECTIONS:
         print()
         SECTIONS[section]()
         sys.stdout.flush()

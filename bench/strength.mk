@@ -1,7 +1,7 @@
 .PHONY: bench-strength bench-strength-lines
 bench-strength: bench-strength-lines
 
-# PARTS="standard lines98 klines general" picks some.
+# PARTS="standard lines98 klines general suite" picks some.
 bench-strength-lines: $(BUILD)/tilesim
 	@rm -f $(BUILD)/strength/*.resume
 	@$(PYTHON) bench/strength.py $(BUILD) $(PARTS)

@@ -1,7 +1,10 @@
 """Strength against cost per move for the Lines strategies: a table per part, and a chart of each
-sweep that has several strategies, in BUILD/strength. Usage: strength.py BUILD [PART...]"""
+sweep that has several strategies, in BUILD/strength. Usage: strength.py BUILD [PART...]
+
+The part `suite` bounds the points of the default expert on lines-v1, which is too slow to score."""
 import csv
 import json
+import math
 import shutil
 import subprocess
 import sys
@@ -63,14 +66,39 @@ def measure_part(tilesim: Path, folder: Path, part: str) -> None:
                         str(folder / part)], check=True)
 
 
+def bound_suite_points(tilesim: Path) -> None:
+    """A few capped games of each task. The cap can only lower a mean, and so the points."""
+    games, cap = 10, 1200
+    listing = subprocess.check_output([str(tilesim), "suite", "lines-v1", "--tasks"], text=True)
+    tasks = [line.split() for line in listing.splitlines() if " --game " in line]
+    print(f"\nsuite: expert on lines-v1, {games} games a task, capped at {cap} turns")
+    total = variance = 0.0
+    for name, weak, strong, *flags in tasks:
+        command = [str(tilesim), "sweep", *flags, "--strategy", "expert", "--games", str(games),
+                   "--max-turns", str(cap)]
+        text = subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL)
+        row = next(csv.DictReader(text.splitlines()))
+        mean, scale = float(row["turns_mean"]), 100 / math.log(float(strong) / float(weak))
+        points = scale * math.log(mean / float(weak))
+        total += points
+        variance += (scale * float(row["turns_sd"]) / mean) ** 2 / games
+        print(f"{name:22}{mean:8.0f} turns{row['censored']:>4} capped{points:7.1f}", flush=True)
+    mean, error = total / len(tasks), math.sqrt(variance) / len(tasks)
+    print(f"capped games: {mean:.1f} points, standard error {error:.1f}; "
+          f"the expert has at least {mean - 2 * error:.0f}")
+
+
 def main(build: str, *parts: str) -> None:
     for part in parts:
-        if part not in PARTS:
-            sys.exit(f"no part '{part}'; choose from {', '.join(PARTS)}")
+        if part not in [*PARTS, "suite"]:
+            sys.exit(f"no part '{part}'; choose from {', '.join(PARTS)}, suite")
     folder = Path(build) / "strength"
     folder.mkdir(exist_ok=True)
-    for part in parts or PARTS:
-        measure_part(Path(build).resolve() / "tilesim", folder, part)
+    for part in parts or [*PARTS, "suite"]:
+        if part == "suite":
+            bound_suite_points(Path(build).resolve() / "tilesim")
+        else:
+            measure_part(Path(build).resolve() / "tilesim", folder, part)
 
 
 if __name__ == "__main__":
