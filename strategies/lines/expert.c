@@ -1,4 +1,4 @@
-/* A learnt value with a sampled look-ahead. docs/expert.md describes it; expert/ has its parts. */
+/* A learnt value with a sampled look-ahead. docs/players.md describes it; expert/ has its parts. */
 #include "strategies/lines/expert/futures.h"
 #include "strategies/lines/expert/hooks.h"
 

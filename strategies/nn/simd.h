@@ -66,14 +66,14 @@ static inline float floats_lane(Floats x, int lane)
 #endif
 }
 
-/* Each lane moved to the next, and `first` in the first. */
-static inline Floats floats_shift_up(Floats x, float first)
+/* Each lane moved to the next, and the last of `before` in the first. */
+static inline Floats floats_shift_up(Floats x, Floats before)
 {
 #ifdef VECTOR_AVX2
-    __m256i below = _mm256_permute2x128_si256((__m256i)x, (__m256i)floats_of(first), 2);
+    __m256i below = _mm256_permute2x128_si256((__m256i)x, (__m256i)before, 3);
     return (Floats)_mm256_alignr_epi8((__m256i)x, below, 12);
 #else
-    return (Floats){first, x[0], x[1], x[2]};
+    return (Floats){before[3], x[0], x[1], x[2]};
 #endif
 }
 

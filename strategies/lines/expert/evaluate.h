@@ -61,8 +61,8 @@ static inline bool afterstate_make(Afterstate *afterstate, Position *after,
     position_copy(after, position);
     for (int i = 0; i < position->previewed; i++)
         after->next_cell[i] = position->next_cell[i];
-    bool again = evaluator_move(after, move),
-         cleared = after->outcome.left < position->outcome.left;
+    bool again = evaluator_move(after, move);
+    bool cleared = after->outcome.left < position->outcome.left;
     /* Lines in prospect are valued with the move that they earn. Where they earn none, a clear must
      * count as if it did, or it would always be put off. */
     *afterstate = (Afterstate){after, .again = grid->extra_move ? again : cleared};
@@ -216,9 +216,9 @@ static inline float evaluator_risk(Evaluator *evaluator, const Position *positio
                : certain_death;
 }
 
-/* Most moves are quiet: nothing clears, and the game goes on.
- * What such a move leaves is the position that was ranked, with one symbol moved. This sets the
- * afterstate to that position, and returns false if no move can be quiet. */
+/* Most moves are quiet: nothing clears, and the game goes on. What such a move leaves is the
+ * position that was ranked, with one symbol moved. This sets the afterstate to that position, and
+ * returns false if no move can be quiet. */
 static inline bool evaluator_start_quiet(Evaluator *evaluator, const Position *position)
 {
     const Position *ranked = &evaluator->ranking.with_preview;

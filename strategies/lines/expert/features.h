@@ -9,7 +9,7 @@
 /* A position after a move, with the previewed spawns in place as far as their cells are known. */
 typedef struct {
     const Position *position;
-    bool again;  /* the player moves again before those spawns */
+    bool again;  /* the player moves again before those spawns; see afterstate_make */
     int pending; /* previewed symbols whose cell is left to chance */
     SymbolCounts pending_of;
 } Afterstate;
@@ -19,7 +19,7 @@ typedef struct {
     Cells open;                /* cells of the main region that are part of an empty 2x2 */
     Cells near_open;           /* those and the cells beside them */
     Cells deep;                /* cells that no single move opens to the main region */
-    Cells wanted[MAX_SYMBOLS]; /* each symbol's near windows */
+    Cells wanted[SYMBOL_ROOM]; /* each symbol's near windows */
     Cells pocket_border;       /* of all pockets together */
     Cells in_way;              /* blockers of near windows */
     Cells contested;           /* cells that the near windows of two symbols lack */
@@ -104,8 +104,9 @@ ALWAYS_INLINE void features_windows(Features *features, Zones *zones, WindowStat
     Cells *wanted = zones->wanted, narrow = cells_without(position->empty, zones->open);
     SymbolCounts near_open = {{0}};
     symbols_count(&near_open, position, &zones->near_open);
-    for (int symbol = 0; symbol < counts->symbols; symbol++)
-        wanted[symbol] = NO_CELLS;
+    for (int first = 0; first < counts->symbols; first += 8)
+        UNROLLED (i, 8)
+            wanted[first + i] = NO_CELLS;
     for (int at = 0; at < listed->count; at += BYTES) {
         WindowBatch batch;
         batch_open(&batch, counts, position, line, at);
@@ -140,36 +141,72 @@ ALWAYS_INLINE void features_windows(Features *features, Zones *zones, WindowStat
     zones->in_way = cells_without(seen, position->empty);
 }
 
-static inline void features_symbols(Features *features, const Zones *zones, const Regions *regions,
-                                    const Afterstate *afterstate)
+/* add_digit with a number in each lane. */
+ALWAYS_INLINE Words features_add_digits(Words index, int16_t radix, Words count)
 {
-    for (int symbol = 0; symbol < features->symbols; symbol++) {
-        const Cells *own = &afterstate->position->of[symbol], *wanted = &zones->wanted[symbol];
-        Cells mobile = cells_and(*own, regions->region[0].border);
-        Cells idle = cells_without(*own, *wanted), lacking = cells_without(*wanted, *own);
+    return (Words)((Shorts)index * radix + shorts_cap((Shorts)count, (int16_t)(radix - 1)));
+}
 
-        int amount = add_digit(0, SYMBOL_COUNT_ALL, set_count(own));
-        amount = add_digit(amount, SYMBOL_COUNT_MOBILE, regions->region[0].bordering.of[symbol]);
+/* Writes the terms of the symbols from `first`, one in each lane. */
+ALWAYS_INLINE void features_of_symbols(Features *features, const Zones *zones,
+                                       const Regions *regions, const Afterstate *afterstate,
+                                       int first)
+{
+    enum {
+        ALL,
+        MOBILE,
+        BLOCKING,
+        DOORS,
+        WALLED,
+        IDLE_MOBILE,
+        IDLE_DEEP,
+        CONTESTED,
+        IN_WAY,
+        COUNTS
+    };
+    Words count[COUNTS] = {{0}}, pending = {0};
+    UNROLL(2)
+    for (int i = 0; i < WORDS; i++) {
+        Words own = {0}, wanted = {0};
+        UNROLLED (lane, WORD_LANES) {
+            own[lane] = afterstate->position->of[at_most(first + lane, MAX_SYMBOLS - 1)].word[i];
+            wanted[lane] = zones->wanted[first + lane].word[i];
+        }
+        Words mobile = own & regions->region[0].border.word[i], idle = own & ~wanted;
+        uint64_t by_pocket = zones->pocket_border.word[i], in_way = zones->in_way.word[i];
+        count[ALL] += words_count_bits(own);
+        count[MOBILE] += words_count_bits(mobile);
+        count[BLOCKING] += words_count_bits(mobile & in_way);
+        count[DOORS] += words_count_bits(mobile & by_pocket);
+        count[WALLED] += words_count_bits(own & ~mobile & by_pocket);
+        count[IDLE_MOBILE] += words_count_bits(idle & mobile);
+        count[IDLE_DEEP] += words_count_bits(idle & zones->deep.word[i]);
+        count[CONTESTED] += words_count_bits(wanted & ~own & zones->contested.word[i]);
+        count[IN_WAY] += words_count_bits(own & wanted & in_way);
+    }
+    UNROLLED (lane, WORD_LANES)
+        pending[lane] = (uint8_t)afterstate->pending_of.of[first + lane];
 
-        int doors = set_count_in(&mobile, &zones->pocket_border);
-        int obstacle = add_digit(0, OBSTACLE_PENDING, afterstate->pending_of.of[symbol]);
-        obstacle = add_digit(obstacle, OBSTACLE_BLOCKING, set_count_in(&mobile, &zones->in_way));
-        obstacle = add_digit(obstacle, OBSTACLE_DOORS, doors);
-        obstacle =
-            add_digit(obstacle, OBSTACLE_WALLED, set_count_in(own, &zones->pocket_border) - doors);
+    Words amount = features_add_digits((Words){0}, SYMBOL_COUNT_ALL, count[ALL]);
+    amount = features_add_digits(amount, SYMBOL_COUNT_MOBILE, count[MOBILE]);
 
-        Cells busy = cells_and(*own, *wanted);
-        int near_line = add_digit(0, NEAR_LINE_IDLE_MOBILE, set_count_in(&idle, &mobile));
-        near_line = add_digit(near_line, NEAR_LINE_IDLE_DEEP, set_count_in(&idle, &zones->deep));
-        near_line =
-            add_digit(near_line, NEAR_LINE_CONTESTED, set_count_in(&lacking, &zones->contested));
-        near_line = add_digit(near_line, NEAR_LINE_IN_WAY, set_count_in(&busy, &zones->in_way));
+    Words obstacle = features_add_digits((Words){0}, OBSTACLE_PENDING, pending);
+    obstacle = features_add_digits(obstacle, OBSTACLE_BLOCKING, count[BLOCKING]);
+    obstacle = features_add_digits(obstacle, OBSTACLE_DOORS, count[DOORS]);
+    obstacle = features_add_digits(obstacle, OBSTACLE_WALLED, count[WALLED]);
 
-        int term = features->terms++;
-        features->term_symbol[term] = (uint8_t)symbol;
-        features->term_row[0][term] = (uint16_t)(ROWS_SYMBOL_COUNT + amount);
-        features->term_row[1][term] = (uint16_t)(ROWS_OBSTACLE + obstacle);
-        features->term_row[2][term] = (uint16_t)(ROWS_NEAR_LINE + near_line);
+    Words near_line = features_add_digits((Words){0}, NEAR_LINE_IDLE_MOBILE, count[IDLE_MOBILE]);
+    near_line = features_add_digits(near_line, NEAR_LINE_IDLE_DEEP, count[IDLE_DEEP]);
+    near_line = features_add_digits(near_line, NEAR_LINE_CONTESTED, count[CONTESTED]);
+    near_line = features_add_digits(near_line, NEAR_LINE_IN_WAY, count[IN_WAY]);
+
+    Words rows[TERM_ROWS] = {ROWS_SYMBOL_COUNT + amount, ROWS_OBSTACLE + obstacle,
+                             ROWS_NEAR_LINE + near_line};
+    int term = features->terms + first;
+    UNROLLED (lane, WORD_LANES) {
+        features->term_symbol[term + lane] = (uint8_t)(first + lane);
+        UNROLLED (k, TERM_ROWS)
+            features->term_row[k][term + lane] = (uint16_t)rows[k][lane];
     }
 }
 
@@ -230,13 +267,18 @@ static void features_extract(Features *features, const WindowCounts *counts, con
     else
         features_windows(features, &zones, statuses, counts, regions, afterstate->position,
                          counts->line);
-    features_symbols(features, &zones, regions, afterstate);
+    for (int first = 0; first < features->symbols; first += WORD_LANES)
+        features_of_symbols(features, &zones, regions, afterstate, first);
+    features->terms += features->symbols;
     features_globals(features, &zones, counts, regions, afterstate);
     features->blocks = layout->cells;
     uint16_t blocks[BITS + 16];
     blocks_find(blocks, layout, afterstate->position);
     int width = layout->stride - 1;
-    for (int at = 0, cell = 0; at < layout->cells; at += width, cell += layout->stride)
-        for (int col = 0; col < width; col += 16) /* Later rows overwrite what runs over. */
-            memcpy(&features->block[at + col], &blocks[cell + col], 32);
+    uint16_t *next = features->block, *end = next + layout->cells;
+    for (const uint16_t *row = blocks; next != end; next += width, row += width + 1) {
+        memcpy(next, row, 32); /* Later rows overwrite what runs over. */
+        if (RARELY(width > 16))
+            memcpy(next + 16, row + 16, 32);
+    }
 }

@@ -3,7 +3,6 @@
  * than the cost of one. Stored weights depend on every feature here. */
 #pragma once
 
-#include "engine/lines/words.h"
 #include "strategies/lines/expert/kernel.h"
 #include "strategies/lines/expert/window_status.h"
 
@@ -11,10 +10,9 @@
 typedef struct {
     Cell cell;
     float leave; /* its part of a move's score */
-    float bound; /* about the most that a move from it can have */
 } Mover;
 
-enum { MOVERS_AT_ONCE = 8, NO_EFFORT = INT8_MAX };
+enum { MOVERS_AT_ONCE = 4, NO_EFFORT = INT8_MAX };
 
 typedef struct {
     Position with_preview; /* the position with the previewed spawns in place */
@@ -30,11 +28,12 @@ typedef struct {
     VECTOR_ALIGNED uint64_t stream_ahead[BITS];
     int mover[MAX_SYMBOLS];              /* each symbol's weight in its table of movers */
     int16_t window_weights[WINDOW_ROOM]; /* where each listed window's weights start */
-    /* A cell's score for any symbol, and what each symbol adds to that. */
+    /* A cell's score for any symbol, and what each symbol adds to that. For the symbols that may
+     * move, rank_movers then turns `extra` into the sum on the empty cells, else -INFINITY. */
     VECTOR_ALIGNED float base[BITS], extra[MAX_SYMBOLS][BITS];
-    float arrive[MAX_SYMBOLS][BITS]; /* their sum on the empty cells, else -INFINITY */
-    float unearned[BITS];            /* see ranking_find_unearned */
-    Mover movers[BITS + MOVERS_AT_ONCE];
+    float unearned[BITS]; /* see ranking_find_unearned */
+    Mover movers[BITS];
+    uint64_t bounds[BITS + MOVERS_AT_ONCE]; /* see rank_bound */
 } Ranking;
 
 static inline void ranking_place_preview(Ranking *ranking, const Position *position)
@@ -67,9 +66,11 @@ static inline void ranking_holdings(Ranking *ranking, const WindowCounts *counts
     for (int at = 0, symbols = counts->symbols; at < counts->layout.numbers; at += BYTES) {
         Bytes symbol = bytes_load(&counts->symbol[at]), name = {0};
         Bytes previewed = bytes_load(&ranking->previewed[at]) > 0;
-        Bytes other = (symbol != EMPTY) & (2 * HOLDS_OTHER + (previewed & 4));
+        Bytes other = (symbol != EMPTY) &
+                      bytes_pick(previewed, name + 2 * HOLDS_OTHER_PREVIEW, name + 2 * HOLDS_OTHER);
         for (int owner = 0; owner < symbols; owner++, name += 1) {
-            *(Bytes *)&ranking->holding[owner][at] = other - ((symbol == name) & 2);
+            *(Bytes *)&ranking->holding[owner][at] =
+                other - ((symbol == name) & 2 * (HOLDS_OTHER - HOLDS_OWN));
             UNROLLED (v, BYTES / FLOATS)
                 ((Floats *)&ranking->extra[owner][at])[v] = (Floats){0};
         }
@@ -113,6 +114,13 @@ ALWAYS_INLINE void ranking_window_types(Ranking *ranking, const WindowCounts *co
     }
 }
 
+/* The same pointer. gcc would otherwise work it out again for each index that is added to it. */
+ALWAYS_INLINE void *opaque(const void *pointer)
+{
+    __asm__("" : "+r"(pointer));
+    return (void *)pointer;
+}
+
 /* Adds the listed windows' weights to their cells. A move's score depends on the order of these
  * additions, and so do the moves that a seed plays. */
 ALWAYS_INLINE void ranking_windows(Ranking *ranking, const WindowCounts *counts,
@@ -143,17 +151,19 @@ ALWAYS_INLINE void ranking_windows(Ranking *ranking, const WindowCounts *counts,
         size_t window = (size_t)listed_window(listed, (int)i), owner = (uint8_t)owners[i];
         ranking->window_weights[window] = types[i];
         Window run = counts->layout.window[window];
-        const float *weights = &policy[types[i]];
-        const int8_t *holding = ranking->holding[owner];
-        float *extra = ranking->extra[owner], *base = ranking->base;
-        holding += run.first, extra += run.first, base += run.first;
+        if (BITS <= 256) { /* The list has the same, one load sooner. */
+            run.first = (uint8_t)listed->column[LISTED_FIRST][i];
+            run.step = (uint8_t)listed->column[LISTED_STEP][i];
+        }
+        const float *weights = opaque(&policy[types[i]]);
+        const int8_t *holding = opaque(ranking->holding[owner]);
+        float *extra = opaque(ranking->extra[owner]), *base = ranking->base;
+        size_t cell = (size_t)run.first;
         UNROLL(5)
-        for (int k = 0; k < line; k++) {
-            const float *pair = &weights[*holding];
-            *base += pair[0];
-            *extra += pair[1];
-            if (k + 1 < line)
-                holding += run.step, extra += run.step, base += run.step;
+        for (int k = 0; k < line; k++, cell += run.step) {
+            ptrdiff_t holds = holding[cell];
+            base[cell] += weights[holds];
+            extra[cell] += weights[holds + 1];
         }
     }
 }
@@ -195,16 +205,6 @@ static inline void ranking_surroundings(Ranking *ranking, const WindowCounts *co
             ranking->base[cell] = (policy + POLICY_BLOCK)[ranking->block[cell]] +
                                   (policy + POLICY_POCKET)[ranking->pocket[cell]];
         }
-}
-
-/* rng_next from each lane's state. */
-ALWAYS_INLINE Words words_next(Words states)
-{
-#ifdef __AVX2__
-    return words_random(states + RNG_STEP);
-#else
-    return (Words){rng_next(&(Rng){states[0]}), rng_next(&(Rng){states[1]})};
-#endif
 }
 
 /* Each cell in turn takes a random number, of which the top byte counts. */
@@ -260,15 +260,14 @@ static inline bool ranking_joins(const WindowCounts *counts, int window, Move mo
            !counts->layout.member[move.from * counts->layout.span + window];
 }
 
-/* Sets Ranking.unearned to the part of each cell's `extra` that a move from `from` does not earn.
- */
+/* Sets Ranking.unearned: the part of each cell's `extra` that a move from `from` forgoes. */
 ALWAYS_INLINE void ranking_find_unearned(Ranking *ranking, const WindowCounts *counts,
                                          const float *policy, Cell from, int line)
 {
     const Layout *layout = &counts->layout;
     int8_t symbol = counts->symbol[from];
-    const int8_t *member = &layout->member[from * layout->span],
-                 *holding = ranking->holding[symbol];
+    const int8_t *member = &layout->member[from * layout->span];
+    const int8_t *holding = opaque(ranking->holding[symbol]);
     EACH_VECTOR (v, BITS)
         ((Floats *)ranking->unearned)[v] = (Floats){0};
     /* The windows through a cell lie close together in the layout. */
@@ -285,7 +284,7 @@ ALWAYS_INLINE void ranking_find_unearned(Ranking *ranking, const WindowCounts *c
         for (; owned; owned &= owned - 1) {
             int window = at + bits_first(owned);
             Window run = layout->window[window];
-            const float *weights = &policy[ranking->window_weights[window] + 1];
+            const float *weights = opaque(&policy[ranking->window_weights[window] + 1]);
             size_t cell = (size_t)run.first;
             UNROLL(5)
             for (int k = 0; k < line; k++, cell += run.step)

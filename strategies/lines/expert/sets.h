@@ -4,7 +4,7 @@
 #pragma once
 
 #include "engine/lines/position.h"
-#include "strategies/lines/expert/byte_tables.h"
+#include "strategies/lines/expert/vectors.h"
 
 NARROW_INLINE int set_count_in(const Cells *set, const Cells *other)
 {
@@ -42,6 +42,8 @@ ALWAYS_INLINE Bytes set_bytes(const Cells *set, int at)
 /* Copies all but the preview and the sets of symbols that the rules lack. */
 ALWAYS_INLINE void position_copy(Position *restrict to, const Position *restrict from)
 {
+    _Static_assert(offsetof(Position, next_symbol) + 3 * BITS + _Alignof(Position) > sizeof *from,
+                   "the preview must come last");
     memcpy(to, from, offsetof(Position, of));
     for (int symbol = from->grid->symbols; symbol-- > 0;)
         to->of[symbol] = from->of[symbol];

@@ -1,7 +1,7 @@
-/* Table look-ups and filters over vectors of bytes. */
+/* Operations on vectors that only the expert needs. */
 #pragma once
 
-#include "engine/lines/bytes.h"
+#include "engine/lines/words.h"
 #include "strategies/nn/simd.h"
 
 /* Each lane's entry in a table of `size` bytes, a multiple of 8 up to 256. */
@@ -10,14 +10,18 @@ ALWAYS_INLINE Bytes bytes_look_up(const void *table, int size, Bytes index)
     Bytes found = {0};
 #ifdef __AVX2__
     typedef uint8_t Unsigned __attribute__((vector_size(BYTES)));
+    /* A shuffle gives 0 where the top bit is set. So a lane gathers from the rows of 16 up to its
+     * own, and each row is given as its difference from the one before. */
+    __m256i before = {0};
     UNROLLED (part, (size + 15) / 16) {
         const __m128i *entries = (const __m128i *)table + part;
-        __m128i row = size - 16 * part < 16 ? _mm_loadl_epi64(entries) : _mm_loadu_si128(entries);
-        /* A shuffle gives 0 where the top bit is set, as it is here for an index of another row. */
-        __m256i within = (__m256i)((Unsigned)index - (uint8_t)(16 * part));
-        if (size > 16)
-            within = _mm256_adds_epu8(within, _mm256_set1_epi8(0x70));
-        found |= (Bytes)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(row), within);
+        __m256i row = _mm256_broadcastsi128_si256(size - 16 * part < 16 ? _mm_loadl_epi64(entries)
+                                                                        : _mm_loadu_si128(entries));
+        Bytes within = (Bytes)((Unsigned)index - (uint8_t)(16 * part));
+        if (size > 128)
+            within = (within & 15) | ((Unsigned)index < (uint8_t)(16 * part));
+        found ^= (Bytes)_mm256_shuffle_epi8(row ^ before, (__m256i)within);
+        before = row;
     }
 #else
     (void)size;
@@ -99,6 +103,25 @@ ALWAYS_INLINE int ushorts_least(UShorts lanes)
     UNROLLED (i, SHORTS)
         least = least < lanes[i] ? least : lanes[i];
     return least;
+#endif
+}
+
+/* rng_next from each lane's state. */
+ALWAYS_INLINE Words words_next(Words states)
+{
+#ifdef __AVX2__
+    return words_random(states + RNG_STEP);
+#else
+    return (Words){rng_next(&(Rng){states[0]}), rng_next(&(Rng){states[1]})};
+#endif
+}
+
+ALWAYS_INLINE Words words_count_bits(Words words)
+{
+#ifdef __AVX2__
+    return words_count(words);
+#else
+    return (Words){(uint64_t)bits_count(words[0]), (uint64_t)bits_count(words[1])};
 #endif
 }
 
