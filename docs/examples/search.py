@@ -36,8 +36,8 @@ if __name__ == "__main__":
     wanted = sys.argv[1] if sys.argv[1:] else "200"
     if not wanted.isdigit():
         row = tilesim.suite(wanted, search(*SEARCHES[wanted.partition("-")[0]]), batch=16)[-1]
-        print(f"{row['points']} points ({row['points_ci_low']} to {row['points_ci_high']}), "
-              f"{row['ns_per_move'] / 1000:.0f} microseconds a move")
+        print(f"{row['points']:.1f} points ({row['points_ci_low']:.1f} to "
+              f"{row['points_ci_high']:.1f}), {row['ns_per_move'] / 1000:.0f} microseconds a move")
         sys.exit()
     for rules, game in (("lines98", "lines"), ("samegame", "klickety")):
         result = tilesim.evaluate(search(*SEARCHES[game]), rules=rules, games=wanted, batch=16,
