@@ -54,11 +54,11 @@ static const Variant variants[] = {
     {{"lines", "standard", 6, 5, 4, true},
      .values = {{LINES_SPAWN_CHECK, CHECK_DRAWN}},
      "spawn=4-turn%7; scoring=m*m+100*spawned"},
-    {{"klickety", "samegame", 7, 6, 10, true},
+    {{"klickety", "samegame", 5, 4, 10, true},
      .values = {{KLICKETY_COLUMNS, COLUMNS_STAY}},
      "end-bonus=50-9*left"},
     {{"klickety", "popstar", 10, 10, 10, false}, .formulas = NULL},
-    {{"klickety", "ksame", 5, 5, 10, true}, .formulas = "symbols=1+stage; stage-target=30*stage"},
+    {{"klickety", "ksame", 4, 3, 10, true}, .formulas = "symbols=1+stage; stage-target=30*stage"},
 };
 
 typedef struct {

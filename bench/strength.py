@@ -68,12 +68,13 @@ def measure_part(tilesim: Path, folder: Path, part: str) -> None:
 
 def bound_suite_points(tilesim: Path) -> None:
     """A few capped games of each task. The cap can only lower a mean, and so the points."""
-    games, cap = 10, 1200
+    games = 10
     listing = subprocess.check_output([str(tilesim), "suite", "lines-v1", "--tasks"], text=True)
     tasks = [line.split() for line in listing.splitlines() if " --game " in line]
-    print(f"\nsuite: expert on lines-v1, {games} games a task, capped at {cap} turns")
+    print(f"\nsuite: expert on lines-v1, {games} games a task")
     total = variance = 0.0
     for name, weak, strong, *flags in tasks:
+        cap = 150 if name.startswith("15x15") else 1200  # A turn there takes milliseconds.
         command = [str(tilesim), "sweep", *flags, "--strategy", "expert", "--games", str(games),
                    "--max-turns", str(cap)]
         text = subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL)
