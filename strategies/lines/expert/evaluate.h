@@ -198,7 +198,7 @@ static float evaluator_value(Evaluator *evaluator)
         features_extract(&evaluator->features, &evaluator->counts, &evaluator->regions,
                          &evaluator->statuses, &evaluator->afterstate);
         risk += (1 - share) * net_risk(&model->net, &evaluator->features, &evaluator->activations);
-    } else if (USUAL_LINE && evaluator->counts.line == USUAL_LINE) {
+    } else if (is_usual_line(evaluator->counts.line)) {
         evaluator_find_statuses(evaluator, USUAL_LINE);
     } else {
         evaluator_find_statuses(evaluator, evaluator->counts.line);

@@ -261,7 +261,7 @@ static void features_extract(Features *features, const WindowCounts *counts, con
     Zones zones;
     features_access(&zones, regions, afterstate->position->grid);
     features->symbols = features_symbols_in_play(afterstate, counts->symbols);
-    if (USUAL_LINE && counts->line == USUAL_LINE)
+    if (is_usual_line(counts->line))
         features_windows(features, &zones, statuses, counts, regions, afterstate->position,
                          USUAL_LINE);
     else

@@ -247,7 +247,7 @@ NEVER_INLINE void ranking_prepare(Ranking *ranking, WindowCounts *counts, const 
     if (perception)
         ranking_add_errors(ranking, &counts->layout, perception);
     ranking_holdings(ranking, counts);
-    if (USUAL_LINE && counts->line == USUAL_LINE)
+    if (is_usual_line(counts->line))
         ranking_windows(ranking, counts, position, policy, USUAL_LINE);
     else
         ranking_windows(ranking, counts, position, policy, counts->line);

@@ -123,7 +123,7 @@ NEVER_INLINE bool rank_targets(Ranking *ranking, const WindowCounts *counts,
     if (!cells_any(good))
         return false;
     *targets = good;
-    if (USUAL_LINE && counts->line == USUAL_LINE)
+    if (is_usual_line(counts->line))
         ranking_find_unearned(ranking, counts, policy, from, USUAL_LINE);
     else
         ranking_find_unearned(ranking, counts, policy, from, counts->line);

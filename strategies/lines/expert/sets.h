@@ -33,6 +33,11 @@ NARROW_INLINE int set_list(const Cells *set, Cell *list)
 /* The line length of the presets that this kernel plays, for which loops are unrolled. */
 enum { USUAL_LINE = BYTES < 32 ? 0 : WORDS == 1 ? 3 : WORDS == 2 ? 5 : 0 };
 
+static inline bool is_usual_line(int line)
+{
+    return USUAL_LINE != 0 && line == USUAL_LINE;
+}
+
 /* A vector's worth of the set, from cell `at`: -1 for each cell that it holds. */
 ALWAYS_INLINE Bytes set_bytes(const Cells *set, int at)
 {
