@@ -45,6 +45,11 @@ static size_t count_rules(const Game *game)
     return count;
 }
 
+static size_t layout_1_rules(const char *game)
+{
+    return strncmp(game, "lines", NAME_SIZE) == 0 ? LAYOUT_1_LINES_RULES : LAYOUT_1_KLICKETY_RULES;
+}
+
 uint8_t *weights_pack(const WeightsKind *kind, const Rules *rules, const void *payload,
                       size_t payload_size, size_t *file_size)
 {
@@ -52,17 +57,23 @@ uint8_t *weights_pack(const WeightsKind *kind, const Rules *rules, const void *p
     size_t count = count_rules(rules->game);
     while (count && rules->value[count - 1] == defaults.value[count - 1])
         count--;
-    size_t end = AT_RULES + 4 * count + 8 + payload_size;
+    bool fits_layout_1 = count <= layout_1_rules(rules->game->name);
+    size_t slots = fits_layout_1 ? LAYOUT_1_SLOTS : count;
+    size_t at_rules = fits_layout_1 ? AT_RULE_COUNT : AT_RULES, at_size = at_rules + 4 * slots;
+    size_t end = at_size + 8 + payload_size;
     uint8_t *file = memory_new(end + CHECKSUM_SIZE, 1);
     memcpy(file, magic, AT_LAYOUT);
-    weights_put(file + AT_LAYOUT, 4, LAYOUT);
+    weights_put(file + AT_LAYOUT, 4, fits_layout_1 ? 1 : LAYOUT);
     weights_put(file + AT_VERSION, 4, kind->version);
     snprintf((char *)file + AT_STRATEGY, NAME_SIZE, "%s", kind->strategy);
     snprintf((char *)file + AT_GAME, NAME_SIZE, "%s", rules->game->name);
-    uint8_t *next = weights_put(file + AT_RULE_COUNT, 4, count);
+    if (fits_layout_1)
+        count = layout_1_rules(rules->game->name);
+    else
+        weights_put(file + AT_RULE_COUNT, 4, count);
     for (size_t i = 0; i < count; i++)
-        next = weights_put(next, 4, (uint32_t)rules->value[i]);
-    memcpy(weights_put(next, 8, payload_size), payload, payload_size);
+        weights_put(file + at_rules + 4 * i, 4, (uint32_t)rules->value[i]);
+    memcpy(weights_put(file + at_size, 8, payload_size), payload, payload_size);
     weights_put(file + end, CHECKSUM_SIZE, hash_bytes(HASH_START, file, end));
     *file_size = end + CHECKSUM_SIZE;
     return file;
@@ -76,9 +87,8 @@ static bool read_frame(Frame *frame, const uint8_t *file, size_t size, Error *er
         return FAIL(error, "the file is damaged: it is cut short");
     uint64_t layout = weights_get(file + AT_LAYOUT, 4), slots = LAYOUT_1_SLOTS;
     if (layout == 1) {
-        bool lines = strncmp((const char *)file + AT_GAME, "lines", NAME_SIZE) == 0;
         frame->at_rules = AT_RULE_COUNT;
-        frame->rule_count = lines ? LAYOUT_1_LINES_RULES : LAYOUT_1_KLICKETY_RULES;
+        frame->rule_count = layout_1_rules((const char *)file + AT_GAME);
     } else if (layout == LAYOUT) {
         frame->at_rules = AT_RULES;
         frame->rule_count = slots = weights_get(file + AT_RULE_COUNT, 4);

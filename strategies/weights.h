@@ -11,7 +11,8 @@
  *   payload
  *   u64       FNV-1a of all that comes before
  *
- * Layout 1 has no number of rules, and 16 slots of which Lines uses 12 and Klickety 7. */
+ * Layout 1 has no number of rules, and 16 slots of which Lines uses 12 and Klickety 7. It is
+ * written wherever it can hold the rules, so that a training run always gives the same bytes. */
 #pragma once
 
 #include "engine/game.h"

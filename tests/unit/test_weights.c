@@ -40,11 +40,11 @@ TEST(the_layout_is_the_documented_one)
 {
     size_t size;
     uint8_t *file = sample(&size);
-    assert_int_equal(size, 116 + 7 + 8);
-    assert_memory_equal(file, "tilesim weights\n\2\0\0\0\2\0\0\0sample\0", 31);
-    assert_memory_equal(file + 40, "lines\0\0\0\0\0\0\0\0\0\0\0\14\0\0\0\11\0\0\0\11\0\0\0\7", 29);
-    assert_memory_equal(file + 108, "\7\0\0\0\0\0\0\0payload", 15);
-    assert_int_equal(weights_get(file + 123, 8), hash_bytes(HASH_START, file, 123));
+    assert_int_equal(size, 128 + 7 + 8);
+    assert_memory_equal(file, "tilesim weights\n\1\0\0\0\2\0\0\0sample\0", 31);
+    assert_memory_equal(file + 40, "lines\0\0\0\0\0\0\0\0\0\0\0\11\0\0\0\11\0\0\0\7\0\0\0", 28);
+    assert_memory_equal(file + 120, "\7\0\0\0\0\0\0\0payload", 15);
+    assert_int_equal(weights_get(file + 135, 8), hash_bytes(HASH_START, file, 135));
     free(file);
 }
 
@@ -64,11 +64,10 @@ TEST(a_later_reader_takes_it_whatever_the_ignored_rules)
     free(file);
 }
 
-TEST(any_damage_is_refused)
+static void damage_in_every_way(Rules rules)
 {
     size_t size;
-    uint8_t *file = sample(&size);
-    Rules rules = rules_of("lines", "klines");
+    uint8_t *file = weights_pack(&kind, &rules, "payload", 7, &size);
     for (size_t at = 0; at < size; at++) {
         const char *saying = at < 16 ? "not a weights file" : "damaged";
         assert_refused(&kind, rules, file, at, saying);
@@ -79,6 +78,14 @@ TEST(any_damage_is_refused)
         }
     }
     free(file);
+}
+
+TEST(any_damage_is_refused)
+{
+    Rules rules = rules_of("lines", "klines");
+    damage_in_every_way(rules);
+    rules.value[LINES_MIN_EMPTY] = 4; /* which takes layout 2 */
+    damage_in_every_way(rules);
 }
 
 TEST(a_sound_file_for_something_else_says_what_differs)
@@ -147,6 +154,23 @@ TEST(a_new_rule_is_remembered_unless_it_has_its_default)
     free(file);
 }
 
+TEST(a_released_file_of_layout_2_opens)
+{
+    Rules rules = rules_of("lines", "klines");
+    rules.value[LINES_MIN_EMPTY] = 4;
+    Weights weights;
+    Error error;
+    const char *path = "tests/released/weights-2/sample.weights";
+    if (!weights_load(&weights, &kind, &rules, path, &error))
+        fail_msg("%s", error.text);
+    assert_memory_equal(weights.rules.value, rules.value, sizeof rules.value);
+    assert_memory_equal(weights.payload, "payload", 7);
+    size_t size;
+    uint8_t *file = weights_pack(&kind, &rules, "payload", 7, &size);
+    assert_int_equal(weights_get(file + size - 8, 8), weights.hash);
+    free(file);
+}
+
 /* weights_shipped trusts them. */
 TEST(the_shipped_files_match_their_checksums)
 {
@@ -171,6 +195,7 @@ int main(void)
         cmocka_unit_test(a_sound_file_for_something_else_says_what_differs),
         cmocka_unit_test(a_rule_that_the_file_lacks_has_its_default),
         cmocka_unit_test(a_new_rule_is_remembered_unless_it_has_its_default),
+        cmocka_unit_test(a_released_file_of_layout_2_opens),
         cmocka_unit_test(the_shipped_files_match_their_checksums),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
