@@ -46,6 +46,21 @@ class General(CliTest):
                 bfs, general = self.turns(f"--games 40 {rules} --strategy bfs,{GENERAL}")
                 self.assertGreaterEqual(general, bfs)
 
+    @long_play
+    def test_it_outlives_bfs_under_the_rarer_rules(self):
+        for rules in ("--extra-move no", "--spawn-check never --spawn-extra 80",
+                      "--spawn-check drawn --min-empty 18", "--short-round end --spawn-extra 90"):
+            bfs, expert = self.turns(f"--size 6 --line 4 --symbols 7 --spawn 2 {rules} --games 30"
+                                     " --max-turns 150 --strategy bfs,expert:depth=1")
+            self.assertGreater(expert, 1.1 * bfs, rules)
+
+    def test_weights_remember_the_rarer_rules(self):
+        rules = "--size 6 --spawn turn%3 --opening 2 --spawn-check never --min-empty 4"
+        self.tilesim(f"train {rules} --moves 1k -o w")
+        play = f"--strategy {QUICK}:weights=w --games 1 --max-turns 9"
+        self.assertEqual(self.turns(f"{rules} --score-by sum {play}"), [9])
+        self.refused(f"sweep {rules} --extra-move no {play}", saying=["extra-move yes, not no"])
+
     def test_on_narrow_grids_the_heuristic_plays_alone(self):
         """With the network it lost to bfs there."""
         for rules in ("--size 4x9 --line 5", "--size 5 --line 5 --movement free",
