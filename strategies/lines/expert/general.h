@@ -37,10 +37,10 @@ typedef struct {
 } GeneralNet;
 
 /* What a file of general weights holds. */
-struct GeneralModel {
+typedef struct GeneralModel {
     GeneralNet net;
     Net start; /* from which `net` was fine-tuned: the weights for the classic rules */
-};
+} GeneralModel;
 
 /* How one rule set modulates the shared weights. */
 typedef struct {

@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "strategies/lines/expert/kernel.h"
+#include "strategies/lines/expert/choices.h"
 #include "strategies/nn/adam.h"
 
 /* One thread's sum, laid out as a Net. It is in fixed point, so that the total does not depend on

@@ -1,19 +1,8 @@
 /* The part of the expert that is compiled once per kernel, as the rest of it sees that. */
 #pragma once
 
+#include "strategies/lines/expert/choices.h"
 #include "strategies/lines/expert/model.h"
-
-enum { MOST_CHOICES = 256 };
-
-typedef struct {
-    Move move;
-    float score, risk; /* from the policy, and from the value network */
-} Choice;
-
-typedef struct {
-    int count;
-    Choice choice[MOST_CHOICES];
-} Choices;
 
 /* Which moves are valued: the `most` best by score, but none more than `margin` behind. */
 typedef struct {
@@ -28,12 +17,6 @@ typedef struct {
     float score_error;      /* each cell's score is raised by a uniform amount up to this */
     bool takes_only_choice; /* without valuing it */
 } Perception;
-
-/* The places in Net.policy whose sum is a move's score. A cell lies in at most 4 * 16 windows. */
-typedef struct {
-    int count;
-    int index[5 + 2 * 2 * 4 * (LINES_MAX_SIDE / 2)];
-} ScoreTerms;
 
 /* A position's next spawn round. */
 typedef struct {

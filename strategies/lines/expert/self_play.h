@@ -3,6 +3,7 @@
 #pragma once
 
 #include "strategies/lines/expert/gradient.h"
+#include "strategies/lines/expert/kernel.h"
 #include "strategies/training.h"
 
 /* Integers, so that their sum does not depend on its order. */

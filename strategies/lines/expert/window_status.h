@@ -37,6 +37,8 @@ ALWAYS_INLINE void batch_open(WindowBatch *batch, const WindowCounts *counts,
 /* Needed before the windows' cells are counted. */
 ALWAYS_INLINE void batch_find_cells(WindowBatch *batch)
 {
+    if (!SHUFFLED)
+        return;
     typedef uint8_t Unsigned __attribute__((vector_size(BYTES)));
     static const uint8_t powers[8] = {1, 2, 4, 8, 16, 32, 64, 128};
     const WindowCounts *counts = batch->counts;
@@ -45,15 +47,15 @@ ALWAYS_INLINE void batch_find_cells(WindowBatch *batch)
     Bytes owner = batch->owner, own = {0}, all = {0};
     const int8_t *board = &batch->position->padded[MARGIN];
     UNROLL(5)
-    for (int k = 0, line = batch->line; SHUFFLED && k < line; k++, cell += step) {
+    for (int k = 0, line = batch->line; k < line; k++, cell += step) {
         batch->cell[k].byte = (Bytes)(cell >> 3);
         batch->cell[k].bit = bytes_look_up(powers, sizeof powers, (Bytes)cell & 7);
         Bytes symbol = bytes_look_up(board, BITS, (Bytes)cell);
         own -= batch->cell[k].own = symbol == owner;
         all -= symbol > EMPTY;
     }
-    if (SHUFFLED)
-        batch->own = own, batch->all = all;
+    batch->own = own;
+    batch->all = all;
 }
 
 ALWAYS_INLINE int batch_size(const WindowBatch *batch)
