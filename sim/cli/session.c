@@ -34,7 +34,7 @@ const char *const session_own_flags[] = {"output",     "per-game", "save-boards"
                                          "save-moves", "per-move", "shard",
                                          "resume",     "threads",  NULL};
 
-static bool parse_part(const char *text, ShardPart *part, Error *error)
+bool session_parse_part(const char *text, ShardPart *part, Error *error)
 {
     char *copy = memory_printf("%s", text), *count = copy;
     const char *index = strsep(&count, "/");
@@ -105,7 +105,7 @@ bool session_start(Session *session, const Args *args, Plan *plan, PlanDefaults 
         session->path = memory_printf("%s.resume", output);
         session->saved = access(session->path, F_OK) == 0;
     }
-    if ((part && !parse_part(part, &session->part, error)) ||
+    if ((part && !session_parse_part(part, &session->part, error)) ||
         !(session->restored ? journal_file_get_plan(earlier, plan, error)
                             : plan_from_flags(plan, args, defaults, error)) ||
         !find_earlier(session, error))

@@ -49,6 +49,9 @@ typedef struct {
     double started;
 } Session;
 
+/* Reads the value of --shard. */
+bool session_parse_part(const char *text, ShardPart *part, Error *error);
+
 /* Does plan_from_flags. Call session_free and plan_free either way. */
 bool session_start(Session *session, const Args *args, Plan *plan, PlanDefaults defaults,
                    Error *error);

@@ -4,7 +4,7 @@
 
 #include "engine/memory.h"
 #include "sim/cli/plan_flags.h"
-#include "sim/results/shard.h"
+#include "sim/cli/session.h"
 #include "sim/study/tune_target.h"
 
 /* Flags that open files or start programs are left out. */
@@ -39,7 +39,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         ShardPart part;
         Target target;
         if (args_value(&args, "shard"))
-            shard_parse_part(args_value(&args, "shard"), &part, &error);
+            session_parse_part(args_value(&args, "shard"), &part, &error);
         bool planned = plan_from_flags(&plan, &args, (PlanDefaults){0}, &error);
         for (TargetKind kind = 0; planned && kind < TARGET_KINDS; kind++)
             if (args_value(&args, target_words[kind].flag))
