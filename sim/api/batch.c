@@ -23,6 +23,7 @@ static BatchFamily *new_family(void)
 
 static void close_family(BatchFamily *family)
 {
+    thread_pool_close(family->pool);
     adviser_close(family->idle);
     pthread_mutex_destroy(&family->lock);
     free(family->grid);
@@ -63,8 +64,8 @@ static uint32_t rules_period(const Rules *rules)
 {
     uint32_t period = 1;
     for (int rule = 0; rules->game->params[rule].name; rule++)
-        if (rules->game->params[rule].hundredths_of && rules->value[rule] > 0)
-            period = 100;
+        while (rules->game->params[rule].hundredths_of && (int)period * rules->value[rule] % 100)
+            period++;
     return rules_change_with_turn(rules) ? UINT32_MAX : period;
 }
 
@@ -183,7 +184,6 @@ void tilesim_batch_close(TilesimBatch *batch)
 {
     if (!batch)
         return;
-    thread_pool_close(batch->pool);
     for (AdviceTable *table; (table = batch->advice);) {
         batch->advice = table->next;
         for (int i = 0; i < batch->capacity; i++)
@@ -218,19 +218,23 @@ static void do_part(void *context, int thread)
 {
     SharedWork *shared = context;
     int64_t count = shared->batch->shape.count;
+    int first = (int)(count * thread / shared->threads);
+    int end = (int)(count * (thread + 1) / shared->threads);
     Error own;
-    if (!shared->work(shared->batch, (int)(count * thread / shared->threads),
-                      (int)(count * (thread + 1) / shared->threads), shared->context, &own) &&
+    if (first < end && !shared->work(shared->batch, first, end, shared->context, &own) &&
         !atomic_exchange(&shared->failed, true))
         *shared->error = own;
 }
 
 bool batch_each(const TilesimBatch *batch, BatchWork *work, const void *context, Error *error)
 {
-    int threads = batch->family->threads;
-    SharedWork shared = {
-        batch, work, context, threads < batch->capacity ? threads : batch->capacity, false, error};
-    thread_pool_run((ThreadPool **)&batch->pool, shared.threads, do_part, &shared);
+    BatchFamily *family = batch->family;
+    if (family->threads == 1 || batch->shape.count == 1 ||
+        atomic_exchange(&family->pool_is_busy, true))
+        return work(batch, 0, batch->shape.count, context, error);
+    SharedWork shared = {batch, work, context, family->threads, false, error};
+    thread_pool_run(&family->pool, shared.threads, do_part, &shared);
+    family->pool_is_busy = false;
     return !shared.failed;
 }
 

@@ -36,6 +36,8 @@ typedef struct {
     Text rules;
     NoteKeeper notes;
     int threads;
+    ThreadPool *pool;
+    atomic_bool pool_is_busy;
     bool rewards_turns;
     uint32_t period;      /* the rules are the same again after so many turns */
     pthread_mutex_t lock; /* of `idle` */
@@ -71,7 +73,6 @@ struct TilesimBatch {
     bool judged; /* an evaluation is playing these games, so their seed and spawns are secret */
     TilesimShape shape;
     AdviceTable *advice; /* a list */
-    ThreadPool *pool;
     atomic_int *halt, own_halt;
 };
 
@@ -82,7 +83,7 @@ TilesimBatch *batch_open_judged(const Plan *plan, const Combination *combination
 /* Another of the same family, with no autoreset. Its positions are not yet set. */
 TilesimBatch *batch_open_like(const TilesimBatch *other, int64_t count, Error *error);
 
-/* Splits the games among the batch's threads. */
+/* Splits the games among the family's threads, unless another of its batches is using them. */
 typedef bool BatchWork(const TilesimBatch *batch, int first, int end, const void *context,
                        Error *error);
 bool batch_each(const TilesimBatch *batch, BatchWork *work, const void *context, Error *error);
@@ -111,6 +112,12 @@ static inline Outcome batch_outcome(const TilesimBatch *batch, const BatchGame *
 {
     return game->reported == END_FORFEIT ? batch->encoding->engine->forfeit(game->position)
                                          : *position_outcome(game->position);
+}
+
+/* The seed that a caller may know. */
+static inline uint64_t batch_shown_seed(const TilesimBatch *batch, const BatchGame *game)
+{
+    return batch->judged ? TILESIM_SEED_WITHHELD : game->seed;
 }
 
 static inline bool batch_is_over(const BatchGame *game)

@@ -61,14 +61,17 @@ static bool read_position(const TilesimBatch *batch, BatchGame *game, const int3
                            places,
                            {figures[MOVES], (int64_t)figures[SCORE], (uint32_t)figures[TURNS],
                             .end = (End)figures[END], .stages = (uint32_t)figures[STAGES]}};
+    /* Loading a board that is over ends it a second time, bonus and all. At the cap, no other board
+     * can follow from that. */
+    Outcome stored = plain.so_far, *outcome = (Outcome *)(void *)game->position;
+    if (stored.end != END_NONE)
+        plain.so_far.turns = batch->family->combination.max_turns;
     game->placed = true;
     if (!position_load(batch, &plain, game->position, &game->dealer, error))
         return false;
-    /* Loading a game that is over may have ended it a second time. */
-    Outcome *outcome = (Outcome *)(void *)game->position;
-    plain.so_far.left = outcome->left;
-    if (plain.so_far.end != END_NONE)
-        *outcome = plain.so_far;
+    stored.left = outcome->left;
+    if (stored.end != END_NONE)
+        *outcome = stored;
     game->reported = (End)figures[REPORTED];
     game->rewarded = (int64_t)figures[REWARDED];
     game->dealer.state = figures[DEALER];
@@ -209,8 +212,8 @@ int tilesim_batch_reseed(TilesimBatch *batch, int game, int future, TilesimError
 size_t tilesim_batch_history(const TilesimBatch *batch, int game, const int32_t **history)
 {
     Error why;
-    size_t length =
-        batch_check_game(batch, game, &why) ? lend_history(batch, &batch->games[game], &why) : 0;
+    bool open = !batch->judged && batch_check_game(batch, game, &why);
+    size_t length = open ? lend_history(batch, &batch->games[game], &why) : 0;
     *history = length ? batch->games[game].history : NULL;
     return length;
 }

@@ -69,9 +69,12 @@ typedef struct {
 /* It lasts as long as the batch. */
 const TilesimShape *tilesim_batch_shape(const TilesimBatch *batch);
 
+/* Stands for the seed in the games of an evaluation, and in their copies. */
+#define TILESIM_SEED_WITHHELD UINT64_MAX
+
 /* A game so far, with the figures of --per-game. */
 typedef struct {
-    uint64_t seed, index; /* the seed is 0 in the games of an evaluation, and in their copies */
+    uint64_t seed, index;
     int64_t turns, moves, score;
     int32_t left;
     int32_t end; /* 0 while the game runs */
@@ -179,7 +182,8 @@ TilesimBatch *tilesim_batch_from_positions(const TilesimBatch *like,
                                            TilesimError *error);
 
 /* [count]: a hash of the cells and the preview; of the turn, if the rules change with it; and of
- * the stage and the score, if there are stages. It is the same on every kernel. */
+ * the stage and the score, if there are stages. A game that has ended for want of room differs from
+ * one that goes on. It is the same on every kernel. */
 void tilesim_batch_hashes(const TilesimBatch *batch, uint64_t *hashes);
 
 /* Copies and histories. `game` is a number below the batch's count. */
@@ -195,7 +199,8 @@ int tilesim_batch_reseed(TilesimBatch *batch, int game, int future, TilesimError
 
 /* Lends the game's history until the game changes, and returns its length. It holds the actions,
  * with numbers below 0 for a forfeit or a reseed. A game that was forked, set up or rolled out has
- * a description of its position instead. It is the same on every machine. */
+ * a description of its position instead. It is the same on every machine. The games of an
+ * evaluation have none. */
 size_t tilesim_batch_history(const TilesimBatch *batch, int game, const int32_t **history);
 
 /* Deals the game of this seed and index, and plays a history, which may be empty, in it. */

@@ -26,6 +26,7 @@ static void deal(const TilesimBatch *batch, BatchGame *game, const SideBySide *g
     opening_skip(job->combination, batch->family->grid, game->position, games->opening_end,
                  &game->dealer);
     game->placed = true;
+    game->rewarded = batch_earned(batch, position_outcome(game->position));
 }
 
 /* Stores the outcome of each game that is over. The job's next game takes its place or, when all

@@ -122,7 +122,7 @@ TilesimBatch *tilesim_batch_from_positions(const TilesimBatch *like,
               batch_check_future(future, &why);
     TilesimBatch *batch = ok ? batch_open_like(like, count, &why) : NULL;
     for (int i = 0; batch && ok && i < count; i++) {
-        batch->games[i].seed = like->judged ? 0 : like->games->seed;
+        batch->games[i].seed = batch_shown_seed(like, like->games);
         batch->games[i].index = (uint64_t)i;
         ok = set_position(batch, &batch->games[i], positions, future, &why) ||
              FAIL(&why, "position %d: %s", i, why.text);
@@ -138,7 +138,7 @@ void position_fork(BatchGame *game, const TilesimBatch *from, const BatchGame *s
     uint64_t moves = position_outcome(source->position)->moves;
     uint64_t key = rng_mix(rng_mix(from->judged ? 0 : source->stream) + source->index) + moves;
     memcpy(game->position, source->position, from->encoding->engine->position_size);
-    game->seed = from->judged ? 0 : source->seed;
+    game->seed = batch_shown_seed(from, source);
     game->index = source->index;
     game->rewarded = source->rewarded;
     game->reported = source->reported;
@@ -183,6 +183,8 @@ static uint64_t hash_position(const TilesimBatch *batch, const Position *positio
     }
     if (batch->shape.has_stages)
         return rng_mix(rng_mix(hash + outcome->stages) + (uint64_t)outcome->score);
+    /* A round that finds no room may end the game and leave the grid as it was. */
+    hash += (uint64_t)(outcome->end == END_FULL) << 32;
     return rng_mix(hash + outcome->turns % batch->family->period);
 }
 

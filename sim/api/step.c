@@ -33,13 +33,10 @@ static void observe(const TilesimBatch *batch, size_t i, const TilesimBuffers *b
                          buffers->preview_cells ? buffers->preview_cells + i * preview : NULL);
     if (buffers->status) {
         Outcome outcome = batch_outcome(batch, game);
-        buffers->status[i] = (TilesimStatus){batch->judged ? 0 : game->seed,
-                                             game->index,
-                                             outcome.turns,
-                                             (int64_t)outcome.moves,
-                                             outcome.score,
-                                             outcome.left,
-                                             (int32_t)outcome.end};
+        buffers->status[i] =
+            (TilesimStatus){batch_shown_seed(batch, game), game->index,   outcome.turns,
+                            (int64_t)outcome.moves,        outcome.score, outcome.left,
+                            (int32_t)outcome.end};
     }
 }
 

@@ -1,6 +1,8 @@
 """Forks, rollouts, afterstates, positions, hashes and masks; and that a policy cannot see ahead."""
+import os
 import pickle
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 from cli import ROOT, CliTest
 from package import needs_package, np, tilesim
@@ -15,7 +17,7 @@ RULE_SETS = (
     {"size": 6, "line": 4, "symbols": "min(9,2+floor(turn/4))", "scoring": "m*m+spawned",
      "extra_move": "no", "spawn_check": "drawn", "score_by": "line", "pad": "lines-v1"},
     {"rules": "samegame", "size": "7x6"}, {"kde_game": 7, "columns": "stay", "pad": "klickety-v1"},
-    STAGES,
+    STAGES, {"rules": "popstar", "size": 6, "symbols": 3},
 )
 
 
@@ -185,10 +187,32 @@ class Search(CliTest):
         for keywords, given, kinds in (
             ({}, {"turn": [1, 2, 3]}, 1), ({"spawn": "1+turn%2"}, {"turn": [1, 2, 1]}, 2),
             ({"spawn_extra": 10}, {"turn": [1, 2, 101]}, 2),
+            ({"spawn_extra": 50}, {"turn": [1, 2, 3]}, 2),
+            ({"spawn_extra": 1}, {"turn": [1, 51, 100]}, 3),
             ({"preview": "symbols"}, {"preview": [[0, 1, 2], [0, 1, 3], [0, 1, 2]]}, 2),
         ):
             batch = tilesim.Batch(3, **keywords).set_position(cells, **given)
             self.assertEqual(len(set(batch.hashes())), kinds)
+
+    def test_a_game_that_a_short_round_ended_has_a_hash_of_its_own(self):
+        ended = tilesim.Batch(size=5, spawn=4, opening=4, short_round="end")
+        ended.rollout()
+        running = tilesim.Batch(**ended.rules).set_position(**ended.observe())
+        self.assertEqual(running.status()["end"], 0)
+        self.assertNotEqual(running.hashes(), ended.hashes())
+
+    def test_forks_share_their_threads_and_may_be_used_at_once(self):
+        def play(fork):
+            return [fork.rollout(moves=2).tolist() for _ in range(9)], fork.hashes().tolist()
+
+        before = len(os.listdir("/proc/self/task"))
+        plain, forks = ([root.fork(copies) for copies in range(1, 30)]
+                        for root in (tilesim.Batch(), tilesim.Batch(threads=3)))
+        for fork in forks:
+            fork.action_masks()
+        self.assertLessEqual(len(os.listdir("/proc/self/task")), before + 2)
+        with ThreadPoolExecutor(3) as pool:
+            self.assertEqual(list(pool.map(play, forks)), list(map(play, plain)))
 
     def test_a_fork_survives_pickling(self):
         for keywords in RULE_SETS:
@@ -251,6 +275,7 @@ class Search(CliTest):
                 self.assertFalse((batch.observe()["cells"] == calls[1]).all(axis=(1, 2)).any())
                 self.assertNotIn(987654321, batch.status()["seed"])
 
+        run(0)
         run(1)
         run(987654321)
 

@@ -321,7 +321,9 @@ static int prying(void *context, TilesimBatch *games, int64_t *actions)
     tilesim_batch_observe(games, &(TilesimBuffers){.status = &status});
     if (!*kept)
         *kept = tilesim_batch_fork(games, NULL, 0, 1, 0, NULL);
-    return status.seed != 0 || tilesim_batch_advise(games, "random", actions, NULL) ||
+    return status.seed != TILESIM_SEED_WITHHELD ||
+           tilesim_batch_history(games, 0, &(const int32_t *){NULL}) ||
+           tilesim_batch_advise(games, "random", actions, NULL) ||
            tilesim_batch_step(games, actions, NULL, NULL) != TILESIM_BAD_INPUT ||
            tilesim_batch_rollout(games, "random", 1, NULL, NULL) != TILESIM_BAD_INPUT;
 }

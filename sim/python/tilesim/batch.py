@@ -163,7 +163,7 @@ class Games:
     def status(self) -> NDArray[np.void]:
         """Records of seed, index, turns, moves, score, left, and end: 0 while the game runs.
 
-        The seed is 0 in the games that a policy is judged on, and in their forks.
+        The seed is 2**64 - 1 in the games that a policy is judged on, and in their forks.
         """
         return self._current().status.copy()
 
