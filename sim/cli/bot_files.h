@@ -3,10 +3,7 @@
 
 #include "sim/cli/args.h"
 
-/* No output may replace any of them. */
-void bot_files_protect(const Args *args);
-
-/* The hash of those that are programs or scripts, or 0 if there are none. A script is a file that
- * can be executed, has the ending of a language, or is the first that follows an interpreter. Any
- * other may be a log that the bot writes. */
-uint64_t bot_files_hash(const Args *args);
+/* Keeps outputs from replacing any of them, and returns the hash of the programs and scripts, or 0
+ * if there are none. A script is a file that can be executed, has the ending of a language, or is
+ * the first that follows an interpreter. Any other may be a log that the bot writes. */
+uint64_t bot_files_read(const Args *args);

@@ -31,7 +31,7 @@ static int run(const Command *command, int argc, char **argv, bool help, Error *
         help_command(&text, command);
         status = output_print(&text, error) ? STATUS_DONE : STATUS_FAILED;
     } else {
-        bot_files_protect(&args);
+        bot_files_read(&args);
         status = command->run(&args, error);
         plugin_guard_stop();
     }

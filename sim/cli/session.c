@@ -30,9 +30,9 @@ const Flag shard_flags[] = {
     {0},
 };
 
-const char *const session_own_flags[] = {"output",     "per-game", "save-boards",
-                                         "save-moves", "per-move", "shard",
-                                         "resume",     "threads",  NULL};
+const char *const session_own_flags[] = {"output",   "per-game", "save-boards", "save-moves",
+                                         "per-move", "shard",    "resume",      "threads",
+                                         "dry-run",  NULL};
 
 bool session_parse_part(const char *text, ShardPart *part, Error *error)
 {
@@ -88,6 +88,18 @@ static bool find_earlier(Session *session, Error *error)
     return true;
 }
 
+static bool make_plan(Session *session, PlanDefaults defaults, Error *error)
+{
+    const Shards *shards = session->args->shards;
+    if (session->restored)
+        return journal_file_get_plan(&session->earlier, session->plan, error);
+    if (!shards || !shards->had_players)
+        return plan_from_flags(session->plan, session->args, defaults, error);
+    defaults.unexpanded = true;
+    return plan_from_flags(session->plan, session->args, defaults, error) &&
+           journal_file_expand_plan(&session->earlier, session->plan, error);
+}
+
 bool session_start(Session *session, const Args *args, Plan *plan, PlanDefaults defaults,
                    Error *error)
 {
@@ -98,17 +110,13 @@ bool session_start(Session *session, const Args *args, Plan *plan, PlanDefaults 
     if (args->shards) {
         *earlier = args->shards->joined;
         args->shards->joined = (JournalFile){0};
-        RecordReader unused;
-        session->restored = args->shards->has_plan &&
-                            journal_get(&earlier->journal, journal_key(RECORD_PLAN, 0), &unused);
+        session->restored = args->shards->has_plan;
     } else if (output) {
         session->path = memory_printf("%s.resume", output);
         session->saved = access(session->path, F_OK) == 0;
     }
     if ((part && !session_parse_part(part, &session->part, error)) ||
-        !(session->restored ? journal_file_get_plan(earlier, plan, error)
-                            : plan_from_flags(plan, args, defaults, error)) ||
-        !find_earlier(session, error))
+        !make_plan(session, defaults, error) || !find_earlier(session, error))
         return false;
     plan->monitor = &terminal_monitor;
     /* A run keeps the metric that it began with, whatever the default is now. */
@@ -143,7 +151,6 @@ bool session_claim_sink(Session *session, Sink *sink, Output *csv, Error *error)
                *games = args_value(session->args, "per-game");
     Output *main = csv ? csv : &sink->file[FILE_MAIN];
     sink->plan = session->plan;
-    session->describes_plan = true;
     if (games) {
         session->log[LOG_GAMES] = &sink->file[FILE_GAMES];
         per_game_write_header(&session->log_columns, session->plan);
@@ -242,8 +249,7 @@ static bool save(Journal *journal, Error *error)
 static bool finish_shard(Session *session, Error *error)
 {
     Text bytes = {0};
-    if (session->describes_plan)
-        journal_file_put_plan(&session->journal, session->plan);
+    journal_file_put_plan(&session->journal, session->plan);
     JournalFile file = describe(session);
     file.finished = true;
     file.command = (Text){0};
@@ -339,7 +345,7 @@ static bool open_outputs(Session *session, Error *error)
             return FAIL(error, "--%s needs -o FILE, and every output a regular file", need_file[i]);
     text_add(&own->command, args->line);
     text_add(&own->games_path, session->log[LOG_GAMES] ? args_value(args, "per-game") : "");
-    own->scripts = bot_files_hash(args);
+    own->scripts = bot_files_read(args);
     own->part = session->sharded ? session->part : (ShardPart){0};
     if (session->earlier.identity.size > 0) {
         if (!go_on(session, error))
@@ -402,7 +408,11 @@ int session_run(Session *session, SessionStep *play, SessionStep *write, void *c
     }
     if (!play(context, error) || !game_files_check_end(session->games, error)) {
         add_how_to_go_on(session, error);
-        return session->args->shards ? STATUS_USAGE : STATUS_FAILED;
+        /* Unless an output has failed, what stops a merge is in the shards. */
+        bool bad_input = session->args->shards != NULL;
+        for (size_t i = 0; i < session->output_count; i++)
+            bad_input &= !session->outputs[i]->failure;
+        return bad_input ? STATUS_USAGE : STATUS_FAILED;
     }
     if (!(session->sharded ? finish_shard(session, error) : write(context, error)))
         return STATUS_FAILED;

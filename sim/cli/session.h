@@ -18,7 +18,8 @@ extern const char *const session_own_flags[];
 typedef struct Shards {
     JournalFile joined;
     GameFiles games;
-    bool has_plan; /* the command is one whose shards may describe their plan */
+    bool has_plan;    /* the plan that they describe is all that the command needs */
+    bool had_players; /* their command had --plugin or --bot, which `merge` has taken out */
 } Shards;
 
 enum { SESSION_OUTPUTS = 16 };
@@ -39,7 +40,6 @@ typedef struct {
     GameFiles *games; /* the shards' per-game files, where `merge` joins them; else NULL */
 
     Plan *plan;
-    bool describes_plan; /* its shards do */
     JournalFile own;     /* all that is saved, but for the fields at the top */
     JournalFile earlier; /* the resume file, or the finished shard, that was found */
     char *path;          /* FILE.resume; NULL when the outputs cannot be continued */

@@ -1,8 +1,10 @@
 #include "sim/results/journal_file.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "engine/memory.h"
+#include "sim/base/input.h"
 #include "sim/external/boards/board.h"
 #include "sim/results/identity.h"
 #include "sim/run/interned.h"
@@ -132,6 +134,8 @@ bool journal_file_get_rules(RecordReader *reader, Rules *rules, const char *form
     if (formulas)
         rules->formulas = intern_formulas(game, (const Formula *[MAX_RULES]){0});
     rules->preset = rule_file_stored_preset(game, record_get_string(reader));
+    if (rules->preset && rule_file_names(rules->preset->name))
+        input_protect(rules->preset->name);
     bool ok = rules->preset && (!formulas || rules_read_formulas(rules, formulas, &unused));
     for (int rule = 0; rule < stored; rule++) {
         int value = (int)record_get(reader, INT32_MAX);
@@ -144,17 +148,20 @@ bool journal_file_get_rules(RecordReader *reader, Rules *rules, const char *form
     return ok && game->complete(rules->value, &unused);
 }
 
+static Strategy stand_in = {.name = "absent", .data = &stand_in};
+
 void journal_file_get_strategies(RecordReader *reader, Plan *plan, size_t count)
 {
-    static const Strategy absent = {.name = "absent"};
     plan->strategies = (StrategyList){memory_new(count, sizeof(StrategySpec)), .count = count};
     for (StrategySpec *spec = plan->strategies.item; spec < plan->strategies.item + count; spec++) {
-        const char *label = record_get_string(reader);
+        const char *label = record_get_string(reader), *dots = strstr(label, "..");
         StrategyList own = {0};
-        bool built_in = !strstr(label, "..") &&
+        /* A label has no range, but it may have a path. */
+        bool built_in = (!dots || dots[2] == '/') &&
                         plan_parse_strategies(plan, &own, label, &(Error){0}) && own.count == 1;
-        *spec = (StrategySpec){memory_printf("%s", label), built_in ? own.item->strategy : &absent,
-                               .noise = built_in ? own.item->noise : 0};
+        *spec = built_in ? own.item[--own.count] : (StrategySpec){.strategy = &stand_in};
+        free((void *)spec->label);
+        spec->label = memory_printf("%s", label);
         strategy_list_free(&own);
     }
 }
@@ -205,4 +212,27 @@ bool journal_file_get_plan(const JournalFile *file, Plan *plan, Error *error)
     journal_file_get_strategies(&reader, plan, strategies);
     get_combinations(&reader, plan, rules);
     return journal_end_read(&reader, error);
+}
+
+static void keep(Strategy *strategy)
+{
+    (void)strategy;
+}
+
+bool journal_file_expand_plan(const JournalFile *file, Plan *plan, Error *error)
+{
+    Plan stored;
+    bool ok = journal_file_get_plan(file, &stored, error);
+    strategy_list_free(&plan->strategies);
+    plan->strategies = stored.strategies;
+    stored.strategies = (StrategyList){0};
+    plan->external = memory_new(1, sizeof *plan->external);
+    plan->external[plan->external_count++] = (ExternalStrategy){&stand_in, keep, NULL};
+    ok = ok && (stored.game == plan->game || FAIL(error, "the shards are of another game")) &&
+         plan_expand(plan, error);
+    for (size_t i = 0; ok && i < plan->count && i < stored.count; i++)
+        if (plan->combinations[i].spec->strategy == &stand_in)
+            plan->hashes[i] = stored.hashes[i];
+    plan_free(&stored);
+    return ok;
 }

@@ -26,6 +26,8 @@ typedef struct {
     bool least_one_spawn; /* its formula for --spawn is played as max(1, ...) */
     bool outdated;        /* it holds scores that today's rules would not give */
     bool lost_forfeits;   /* it did not keep how its forfeited games stood */
+    bool unprobed;        /* it has a hard opening, and never tried what a survivor comes to */
+    bool lacks_rules;     /* its plan has other rules in place of those that had no rival */
     Text old_state;       /* of an earlier release's resume file */
 } JournalFile;
 
@@ -44,7 +46,10 @@ bool journal_file_check_run(const JournalFile *found, const JournalFile *wanted,
 void journal_file_put_plan(Journal *journal, const Plan *plan);
 bool journal_file_get_plan(const JournalFile *file, Plan *plan, Error *error);
 
-/* Reads so many labels. Each strategy is only good for asking whether it uses chance. */
+/* In place of plan_expand, for a plan from a shard's flags: it gets the shard's strategies. */
+bool journal_file_expand_plan(const JournalFile *file, Plan *plan, Error *error);
+
+/* Reads so many labels. A plug-in or bot gets a stand-in that cannot play. */
 void journal_file_get_strategies(RecordReader *reader, Plan *plan, size_t count);
 
 /* Reads a preset and `stored` values, of which the first `count` are rules of rules->game. Later

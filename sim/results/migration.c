@@ -107,6 +107,10 @@ static void get_result(RecordReader *reader, JournalFile *file, Plan *plan, size
     played.tally = get_tally(reader, plan->game);
     reader->broken |= played.tally.sum[SUM_FORFEITS] > MAX_GAMES;
     if (!reader->broken) {
+        Plan boardless = {.game = plan->game}; /* The rules have the first board's opening. */
+        Deal deal;
+        file->unprobed |= opening_is_hard(&boardless, &plan->combinations[number], &deal);
+        file->seconds += played.seconds;
         file->outdated |= is_outdated(&played.tally, rules);
         file->lost_forfeits |= played.tally.sum[SUM_FORFEITS] > 0;
         count_forfeits(&played.tally, rules);
@@ -174,6 +178,24 @@ static void get_shard_start(RecordReader *reader, JournalFile *file, Plan *plan)
     plan->hashes = memory_new(plan->count, sizeof *plan->hashes);
 }
 
+/* A comparison did not store a side that had no rival. Another of its strategy takes its place. */
+static bool fill_in_sides(JournalFile *file, Plan *plan)
+{
+    size_t strategies = plan->strategies.count;
+    for (size_t i = 0; i < plan->count; i++) {
+        if (plan->combinations[i].rules.game)
+            continue;
+        size_t other = i % strategies;
+        while (!plan->combinations[other].rules.game)
+            if ((other += strategies) >= plan->count)
+                return false;
+        plan->combinations[i] = plan->combinations[other];
+        plan->hashes[i] = plan->hashes[other];
+        file->lacks_rules = true;
+    }
+    return true;
+}
+
 static void get_shard(RecordReader *reader, JournalFile *file, const char *kind)
 {
     Plan plan = {0};
@@ -190,12 +212,9 @@ static void get_shard(RecordReader *reader, JournalFile *file, const char *kind)
             get_result(reader, file, &plan, i);
     file->log[LOG_GAMES].checksum = record_get(reader, UINT64_MAX);
     file->finished = true;
-    /* A comparison did not store a side that had no rival. The plan then comes from its flags. */
-    bool described = !reader->broken;
-    for (size_t i = 0; described && i < plan.count; i++)
-        described = plan.combinations[i].rules.game != NULL;
+    reader->broken = reader->broken || !fill_in_sides(file, &plan);
     file->least_one_spawn = !reader->broken && migration_keep_one_spawn(&plan);
-    if (described)
+    if (!reader->broken)
         journal_file_put_plan(&file->journal, &plan);
     plan.board_count = 0;
     plan_free(&plan);

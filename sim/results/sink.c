@@ -75,7 +75,9 @@ bool sink_add(Sink *sink, const Result *result, Error *error)
     }
     sink->results++;
     sink->doubtful |= result_is_doubtful(result);
-    sink->capped += result_meets_cap(result);
+    bool capped = result->tally->sum[SUM_CENSORED] > 0;
+    sink->capped += capped;
+    sink->rare += !capped && result_meets_cap(result);
     return output_check(&sink->file[FILE_MAIN], error);
 }
 
@@ -84,6 +86,20 @@ static void print_table(Sink *sink)
     Text aligned = {0};
     table_align(&aligned, &sink->table);
     output_take(&sink->file[FILE_MAIN], &aligned);
+}
+
+static void note_cap(const Sink *sink, uint64_t count, const char *what)
+{
+    if (count == 0)
+        return;
+    monitor_note(sink->plan->monitor,
+                 "in %" PRIu64 " of %" PRIu64 " combinations, %s the cap of %" PRIu32
+                 " turns (--max-turns): their means are lower bounds%s",
+                 count, sink->results, what, sink->plan->max_turns,
+                 !game_is_survived(sink->plan->game) ? ""
+                 : sink->plan->lifetime_budget
+                     ? ", but their lifetimes have no cap"
+                     : ". --lifetimes estimates how long they would last");
 }
 
 bool sink_finish(Sink *sink, Error *error)
@@ -96,15 +112,8 @@ bool sink_finish(Sink *sink, Error *error)
     for (int i = 0; i < SINK_FILES; i++)
         if (!output_commit(&sink->file[i], error))
             return false;
-    if (sink->capped)
-        monitor_note(sink->plan->monitor,
-                     "in %" PRIu64 " of %" PRIu64 " combinations, games reached the cap of %" PRIu32
-                     " turns (--max-turns): their means are lower bounds%s",
-                     sink->capped, sink->results, sink->plan->max_turns,
-                     !game_is_survived(sink->plan->game) ? ""
-                     : sink->plan->lifetime_budget
-                         ? ", but their lifetimes have no cap"
-                         : ". --lifetimes estimates how long they would last");
+    note_cap(sink, sink->capped, "games reached");
+    note_cap(sink, sink->rare, "a game that survives the hard opening may reach");
     if (sink->doubtful)
         monitor_note(sink->plan->monitor,
                      "with so few games, or so many alike, an interval may miss the true mean more "

@@ -18,6 +18,7 @@ typedef struct {
 
     Text table;               /* its cells so far */
     uint64_t results, capped; /* how many there are, and how many of them the cap shaped */
+    uint64_t rare;            /* those in which only a survivor of a hard opening would reach it */
     bool doubtful;            /* some result has too few games for its intervals */
 } Sink;
 

@@ -4,12 +4,13 @@ import pty
 import random
 import re
 import resource
+import shlex
 import shutil
 import signal
 import subprocess
 import time
 
-from cli import SANITIZED, TILESIM, CliTest, long_play
+from cli import ROOT, SANITIZED, TILESIM, CliTest, long_play
 
 FILES = ("s.csv", "s.survival.csv", "g.csv")
 OUTPUTS = "-o s.csv --per-game g.csv"
@@ -374,12 +375,32 @@ class Shards(LongRun):
         self.assertEqual(whole[1].decode().splitlines()[::2], [f"# index {i}" for i in range(2, 7)])
         self.refused("merge . --per-game g.csv", saying=["--per-game", "shards of solve"])
 
+    def test_merge_runs_no_code_that_a_shard_names(self):
+        (self.dir / "bot.sh").write_text("echo >>ran\n")
+        (self.dir / "p.c").write_text(
+            (ROOT / "docs/examples/plugin.c").read_text() + "#include <stdio.h>\n"
+            '__attribute__((constructor)) static void mark(void) { fclose(fopen("ran", "a")); }\n')
+        subprocess.run([*shlex.split(os.environ.get("CC", "cc")), "-shared", "-fPIC", "p.c", "-o",
+                        "p.so", f"-I{ROOT}/strategies"], cwd=self.dir, check=True)
+        players = "--plugin", "p.so", "--bot", "b=sh bot.sh"
+        for words in "levels --deal 3", "sweep --game klickety", "compare --game klickety":
+            words += " --size 4 --symbols 2 --games 3"
+            whole = self.tilesim(words, *players).stdout
+            for part in range(2):
+                self.tilesim(f"{words} --shard {part}/2 -o {part}.shard", *players)
+            (self.dir / "ran").unlink()
+            self.assertEqual(self.tilesim("merge .").stdout, whole)
+            self.assertFalse((self.dir / "ran").exists(), words)
+            for name in "bot.sh", "p.so":
+                self.refused(f"merge . -o {name}", saying=["would overwrite an input"])
+
     def test_a_sweep_merges_without_its_inputs(self):
         (self.dir / "b.txt").write_text("ABB\nAAB\n")
         (self.dir / "r.rules").write_text("game = klickety\nscoring = m*m\n")
         flags = "--rules r.rules --board b.txt --games 4"
         whole = self.tilesim(f"sweep {flags}").stdout
         self.play(flags, 2)
+        self.refused("merge . -o r.rules", saying=["would overwrite an input"])
         for name in "b.txt", "r.rules":
             (self.dir / name).unlink()
         self.assertEqual(self.tilesim("merge .").stdout, whole)
@@ -420,6 +441,20 @@ class Inputs(LongRun):
         play(1)
         self.refused("merge .", saying=["another run", "script"])
 
+    def test_a_script_is_found_however_it_is_named(self):
+        variables = {**os.environ, "BOTS": str(self.dir), "PATH": f"{self.dir}/bin:{os.defpath}"}
+        words = "sweep --strategy random --games 1 --shard 0/1 -o 0.shard --resume --bot"
+        for name, command in (("bot.sh", "sh $BOTS/bot.sh"), ("bot.sh", 'sh "${BOTS}/bot.sh"'),
+                              ("bot.sh", "bash -ec 'sh bot.sh'"), ("bin/mine", "mine --fast"),
+                              ("a/b.py", "python3 -m a.b"), ("c/__main__.py", "python3 -u -m c"),
+                              ("d.js", "node d"), ("E.class", "java -cp . E")):
+            (self.dir / "0.shard").unlink(missing_ok=True)
+            (self.dir / name).parent.mkdir(exist_ok=True)
+            (self.dir / name).write_text("#!/bin/sh\n")
+            self.tilesim(words, f"b={command}", env=variables)
+            (self.dir / name).write_text("#!/bin/sh\nexit\n")
+            self.refused(words, f"b={command}", saying=["script"], env=variables)
+
 
 class DiskSpace(CliTest):
     def test_per_move_says_its_size_first(self):
@@ -430,7 +465,8 @@ class DiskSpace(CliTest):
         self.refused(words, "1e12", saying=["--per-move would write", "has room for"])
 
     def test_a_file_size_limit_is_an_error_in_every_command(self):
-        for words in "replay -o out", "advise --help", "list":
+        self.tilesim("sweep --games 1 --shard 0/1 -o 0.shard")
+        for words in "replay -o out", "advise --help", "list", "merge 0.shard -o out":
             with open(self.dir / "stdout", "w") as file:
                 done = subprocess.run(
                     [TILESIM, *words.split()], cwd=self.dir, stdout=file, stderr=subprocess.PIPE,

@@ -141,3 +141,12 @@ class Shards(Sample):
         row, = self.rows("merge .")
         self.assertEqual([row[key] for key in ("games", "forfeits", "turns_mean", "left_mean")],
                          ["4", "4", "0", "81"])
+
+    def test_a_hard_opening_is_played_again(self):
+        words = self.open("shards/1.1-opening")
+        self.assertEqual(self.tilesim("merge .").stdout, self.tilesim("", *words).stdout)
+
+    def test_a_comparison_with_a_lone_side_does_not_run_its_bot(self):
+        self.open("shards/1.1-no-rival-bot")
+        self.assertEqual([row["games"] for row in self.rows("merge .")], ["2", "2"])
+        self.assertFalse((self.dir / "ran").exists())

@@ -101,7 +101,7 @@ static int compare(CompareCommand *job, const Args *args, Error *error)
         return STATUS_USAGE;
     session->design = &job->design;
     if (session->restored)
-        job->design.wall_clock = args_value(args, "bot") || args_value(args, "plugin");
+        job->design.wall_clock = args->shards->had_players;
     else
         write_identity(&session->identity, &job->design);
     int status = session_run(session, play, finish, job, error);

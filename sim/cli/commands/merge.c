@@ -8,8 +8,12 @@
 #include "engine/memory.h"
 #include "sim/base/input.h"
 #include "sim/base/shell.h"
+#include "sim/cli/bot_files.h"
 #include "sim/cli/session.h"
 #include "sim/results/migration.h"
+
+/* The most processor time that is spent again on shards that are sound but for their intervals. */
+enum { REPLAY_SECONDS = 600 };
 
 static bool join(Shards *shards, JournalFile *file, const char *name, Error *error)
 {
@@ -29,6 +33,8 @@ static bool join(Shards *shards, JournalFile *file, const char *name, Error *err
                     ", not of %" PRIu64,
                     name, file->part.count, joined->part.count);
     joined->scripts = joined->scripts ? joined->scripts : file->scripts;
+    joined->seconds += file->seconds;
+    joined->unprobed |= file->unprobed;
     joined->outdated |= file->outdated;
     joined->lost_forfeits |= file->lost_forfeits;
     return journal_join(&joined->journal, &file->journal) ||
@@ -129,23 +135,45 @@ static bool read_command(Args *whole, char **words, int count, const Args *args,
     return true;
 }
 
-/* Some of what release 1.1 stored cannot be turned into today's figures, and is played again. */
-static bool check_age(JournalFile *joined, const Args *whole, Error *error)
+/* A shard is data, and runs no code. Its strategies come from the plan that it describes. */
+static void drop_players(Args *whole)
 {
+    static const char *const dropped[] = {"plugin", "bot", "strategy", NULL};
+    size_t kept = 0;
+    bot_files_read(whole);
+    for (size_t i = 0; i < whole->flag_count; i++)
+        if (parse_choice(whole->flags[i].name, dropped) < 0)
+            whole->flags[kept++] = whole->flags[i];
+    whole->flag_count = kept;
+}
+
+/* Some of what release 1.1 stored cannot be turned into today's figures, and is played again. */
+static bool check_age(Shards *shards, const Args *whole, Error *error)
+{
+    JournalFile *joined = &shards->joined;
+    const char *cause = NULL;
+    if (joined->outdated)
+        cause = "charged these shards' capped games the penalty of games that have ended";
+    else if (joined->least_one_spawn && args_value(whole, "per-game"))
+        cause = "did not say in its per-game rows that --spawn was at least 1";
+    else if (joined->unprobed && joined->seconds <= REPLAY_SECONDS && !shards->had_players &&
+             !args_value(whole, "board"))
+        cause = "did not look for the rare long games that follow a hard opening";
+    else if (joined->unprobed)
+        command_note("tilesim 1.1 did not look for the rare long games that follow a hard opening, "
+                     "so intervals and lifetimes may be far too low. To mend them, play the run "
+                     "again: %s",
+                     whole->line);
     if (joined->lost_forfeits)
         command_note("tilesim 1.1 did not keep how forfeited games stood; each counts as a game of "
                      "no turns and no score");
-    joined->journal.complete =
-        !joined->outdated && !(joined->least_one_spawn && args_value(whole, "per-game"));
-    if (joined->journal.complete)
+    joined->journal.complete = !cause;
+    shards->has_plan = !cause && !joined->lacks_rules && takes_flag(whole->command, "per-game");
+    if (!cause)
         return true;
-    const char *cause =
-        joined->outdated
-            ? "tilesim 1.1 charged these shards' capped games the penalty of games that have ended"
-            : "the per-game rows of tilesim 1.1 do not say that --spawn was at least 1";
-    if (args_value(whole, "bot") || args_value(whole, "plugin"))
-        return FAIL(error, "%s. Play the run again: %.600s", cause, whole->line);
-    command_note("%s, so the run is played again", cause);
+    if (shards->had_players)
+        return FAIL(error, "tilesim 1.1 %s. Play the run again: %.600s", cause, whole->line);
+    command_note("tilesim 1.1 %s, so the run is played again", cause);
     journal_free(&joined->journal);
     return true;
 }
@@ -158,11 +186,13 @@ static int run_whole(Shards *shards, const Args *args, Error *error)
     for (const char *rest = shards->joined.command.bytes; shell_next_word(&rest, &word);)
         words[count++] = memory_printf("%s", word.bytes);
     Args whole = {0};
-    if (read_command(&whole, words, count, args, error) &&
-        check_age(&shards->joined, &whole, error)) {
+    if (read_command(&whole, words, count, args, error)) {
         whole.shards = shards;
-        shards->has_plan = takes_flag(whole.command, "per-game");
-        status = whole.command->run(&whole, error);
+        shards->had_players = args_value(&whole, "plugin") || args_value(&whole, "bot");
+        if (shards->had_players)
+            drop_players(&whole);
+        if (check_age(shards, &whole, error))
+            status = whole.command->run(&whole, error);
     }
     args_free(&whole);
     while (count > 0)
@@ -196,10 +226,9 @@ const Command merge_command = {
     .name = "merge",
     .operands = "FILE...",
     .summary = "join the shards of a run",
-    .about = "Joins the files of sweep, compare, suite, levels or solve with --shard I/N, in any "
-             "order,\n"
-             "into the bytes that one machine would have written. A missing, repeated, damaged or\n"
-             "foreign shard is named. A folder stands for the *.shard files in it.",
+    .about = "Joins the files of sweep, compare, suite, levels or solve with --shard I/N, in any\n"
+             "order, into the bytes that one machine would have written. A missing, repeated,\n"
+             "damaged or foreign shard is named. A folder stands for the *.shard files in it.",
     .examples = "tilesim merge part-*.shard -o sweep.csv",
     FLAG_TABLES(flags),
     .run = run,

@@ -67,7 +67,7 @@ static bool finish(void *context, Error *error)
     suite_csv_write(&text, &job->suite);
     output_take(&job->csv, &text);
     /* The notes on these advise flags that a suite does not have. */
-    job->sink.capped = 0;
+    job->sink.capped = job->sink.rare = 0;
     job->sink.doubtful = false;
     if (!output_sync(&job->csv, error) || !sink_finish(&job->sink, error) ||
         !output_commit(&job->csv, error))
