@@ -144,6 +144,9 @@ typedef struct {
     size_t grid_size, position_size;
     bool (*fits)(const Rules *rules);
     void (*prepare)(Grid *grid, const Rules *rules, uint32_t max_turns);
+    /* Turns with no move may follow each other up to the cap. Once `halt` is set, such a run ends
+     * at once with END_CAP, and the caller must drop that game. */
+    void (*watch)(Grid *grid, const atomic_int *halt);
 
     /* Plays up to the first decision, or the end. `board` (row by row from the top, EMPTY or a
      * symbol) replaces the first deal, and may be NULL. It must be one that a game could reach. */
@@ -163,8 +166,8 @@ typedef struct {
      * penalty and gets no positive bonus, and a grid that would have filled counts as full. */
     Outcome (*forfeit)(const Position *position);
 
-    /* These five are NULL in a game without spawns. The first two are the halves of `play`:
-     * `move` says whether the player moves again, and if not, `spawn` must follow. */
+    /* The halves of `play`: `move` says whether the player moves again, and if not, `spawn` must
+     * follow. In a game without spawns, `spawn` and the three after it are NULL. */
     bool (*move)(Position *position, Move move);
     void (*spawn)(Position *position, Rng *dealer);
     /* Puts a symbol on an empty cell as a spawn does: its lines clear at once, unless those of

@@ -32,6 +32,11 @@ static void prepare(Grid *grid, const Rules *rules, uint32_t max_turns)
     }
 }
 
+static void watch(Grid *grid, const atomic_int *halt)
+{
+    grid->halt = halt;
+}
+
 /* Row by row from the top. It may write a few cells too many. */
 static void deal(int8_t *rows, int cells, int symbols, Rng *dealer)
 {
@@ -92,7 +97,8 @@ static __attribute__((noinline)) void leave_board(Position *position, bool moved
         if (!grid->has_stages ||
             !((double)outcome->score >= klickety_game.stage_target(&grid->rules, outcome->stages)))
             return;
-        if (!moved && outcome->turns >= grid->max_turns) {
+        bool halted = grid->halt && atomic_load(grid->halt);
+        if (!moved && (outcome->turns >= grid->max_turns || halted)) {
             outcome->end = END_CAP;
             return;
         }
@@ -311,6 +317,7 @@ const Engine IN_KERNEL(engine) = {
     .position_size = sizeof(Position),
     .fits = fits,
     .prepare = prepare,
+    .watch = watch,
     .start = start,
     .load = load,
     .play = play,

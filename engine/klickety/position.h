@@ -11,6 +11,7 @@ struct Grid {
     int least; /* the smallest group that can be removed */
     bool columns_stay, has_stages;
     uint32_t max_turns;
+    const atomic_int *halt; /* see Engine.watch; may be NULL */
     Rules rules;
     PointsCurve curve;
     int points[BITS + 1], most_points[BITS + 1]; /* see klickety_tabulate_points */

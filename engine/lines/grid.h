@@ -26,6 +26,7 @@ struct Grid {
     bool changes_with_turn; /* by a formula */
     bool general;           /* some rule needs the steps that position_play leaves out */
     uint32_t max_turns, rounds_stop;
+    const atomic_int *halt; /* see Engine.watch; may be NULL */
     Rules rules;
 };
 

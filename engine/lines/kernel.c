@@ -8,6 +8,11 @@ NEVER_INLINE void next_turn(Position *position, int count, Rng *dealer, Observer
     position_next_turn(position, count, dealer, observer);
 }
 
+static void watch(Grid *grid, const atomic_int *halt)
+{
+    grid->halt = halt;
+}
+
 static void start(Position *position, const Grid *grid, const int8_t *board, Rng *dealer,
                   Observer *observer)
 {
@@ -216,6 +221,7 @@ const Engine IN_KERNEL(engine) = {
     .position_size = sizeof(Position),
     .fits = grid_fits,
     .prepare = grid_prepare,
+    .watch = watch,
     .start = start,
     .load = load,
     .play = play,

@@ -301,6 +301,16 @@ ALWAYS_INLINE void position_follow_turn(Position *position, uint32_t turn)
     }
 }
 
+/* Ends a game that is being abandoned, and returns whether it did. */
+NEVER_INLINE bool position_halt(Position *position)
+{
+    const atomic_int *halt = position->grid->halt;
+    if (!halt || !atomic_load(halt))
+        return false;
+    position->outcome.end = END_CAP;
+    return true;
+}
+
 /* Plays a round of `count` spawns, and further turns while they leave nothing to move. */
 ALWAYS_INLINE void position_play_rounds(Position *position, int count, bool general, Rng *dealer,
                                         Observer *observer)
@@ -328,7 +338,7 @@ ALWAYS_INLINE void position_play_rounds(Position *position, int count, bool gene
         outcome->turns++;
         position_tell(position, observer, (Event){.kind = EVENT_TURN});
         count = position->spawn;
-    } while (outcome->left == 0);
+    } while (RARELY(outcome->left == 0) && !position_halt(position));
 }
 
 /* The same, under any rules. */
