@@ -37,14 +37,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (args_parse(&args, &command, count, words, &error) && !opens_file) {
         Plan plan;
         ShardPart part;
-        Target target;
         if (args_value(&args, "shard"))
             session_parse_part(args_value(&args, "shard"), &part, &error);
         bool planned = plan_from_flags(&plan, &args, (PlanDefaults){0}, &error);
         for (TargetKind kind = 0; planned && kind < TARGET_KINDS; kind++)
             if (args_value(&args, target_words[kind].flag))
-                target_parse(&target, kind, args_value(&args, target_words[kind].flag), &plan,
-                             &error);
+                target_parse(&(Target){.kind = kind}, args_value(&args, target_words[kind].flag),
+                             &plan, &error);
         plan_free(&plan);
     }
     args_free(&args);
