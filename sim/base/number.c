@@ -1,6 +1,7 @@
 #include "sim/base/number.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -30,40 +31,58 @@ double number_round_down(double value)
     return fabs(value) < 100 || fabs(value) >= LARGE ? number_floor(value, 3) : floor(value);
 }
 
-void number_add_power(Text *text, int exponent)
+Brief brief_printf(const char *format, ...)
+{
+    Brief brief;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(brief.text, sizeof brief.text, format, arguments);
+    va_end(arguments);
+    return brief;
+}
+
+Brief number_power(int exponent)
 {
     static const char *const raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
-    char digits[16];
-    snprintf(digits, sizeof digits, "%d", abs(exponent));
-    text_add(text, exponent < 0 ? "10⁻" : "10");
-    for (const char *digit = digits; *digit; digit++)
-        text_add(text, raised[*digit - '0']);
+    Brief digits = brief_printf("%d", abs(exponent)),
+          power = brief_printf(exponent < 0 ? "10⁻" : "10");
+    for (const char *digit = digits.text; *digit; digit++)
+        power = brief_printf("%s%s", power.text, raised[*digit - '0']);
+    return power;
 }
 
-void number_add(Text *text, double value)
+/* As text_add_real writes it, between two texts. */
+static Brief rounded(const char *before, double value, int digits, const char *after)
 {
-    text_add(text, value < 0 ? "−" : "");
-    if (!isfinite(value)) {
-        text_add(text, isnan(value) ? "–" : "∞");
-        return;
-    }
-    if (fabs(value) >= LARGE || (value != 0 && fabs(value) < SMALL)) {
-        double size = number_round(fabs(value), 3), exponent = floor(log10(size) + 1e-9);
-        text_printf(text, "%.3g×", size / pow(10, exponent));
-        number_add_power(text, (int)exponent);
-        return;
-    }
-    if (fabs(value) < 100) {
-        text_add_real(text, number_round(fabs(value), 3));
-        return;
-    }
-    char digits[16];
-    int count = snprintf(digits, sizeof digits, "%.0f", fabs(value));
-    for (int i = 0; i < count; i++)
-        text_printf(text, "%s%c", i > 0 && (count - i) % 3 == 0 ? "," : "", digits[i]);
+    Text text = {0};
+    text_add_real(&text, number_round(value, digits));
+    Brief brief = brief_printf("%s%s%s", before, text_string(&text), after);
+    text_free(&text);
+    return brief;
 }
 
-void number_add_short(Text *text, double value, int digits)
+Brief number_plain(double value)
+{
+    const char *sign = value < 0 ? "−" : "";
+    double size = fabs(value);
+    if (!isfinite(value))
+        return brief_printf("%s%s", sign, isnan(value) ? "–" : "∞");
+    if (size >= LARGE || (size > 0 && size < SMALL)) {
+        size = number_round(size, 3);
+        double exponent = floor(log10(size) + 1e-9);
+        return brief_printf("%s%.3g×%s", sign, size / pow(10, exponent),
+                            number_power((int)exponent).text);
+    }
+    if (size < 100)
+        return rounded(sign, size, 3, "");
+    Brief groups = {""};
+    long rest = lrint(size);
+    for (; rest >= 1000; rest /= 1000)
+        groups = brief_printf(",%03ld%s", rest % 1000, groups.text);
+    return brief_printf("%s%ld%s", sign, rest, groups.text);
+}
+
+Brief number_short(double value, int digits)
 {
     static const char *const suffixes[] = {"", "k", "M", "G", "T"};
     double size = fabs(value) >= 100 && fabs(value) < 1000 && digits < 3
@@ -71,23 +90,21 @@ void number_add_short(Text *text, double value, int digits)
                       : number_round(fabs(value), digits);
     if (size >= 1e15) {
         double exponent = floor(log10(size) + 1e-9);
-        text_printf(text, "%s%.*ge%.0f", value < 0 ? "−" : "", digits, size / pow(10, exponent),
-                    exponent);
-        return;
+        return brief_printf("%s%.*ge%.0f", value < 0 ? "−" : "", digits, size / pow(10, exponent),
+                            exponent);
     }
     int power = 0;
     for (; size >= 1000 && power < 4; power++)
         size /= 1000;
-    text_printf(text, "%s%.12g%s", value < 0 ? "−" : "", size, suffixes[power]);
+    return brief_printf("%s%.12g%s", value < 0 ? "−" : "", size, suffixes[power]);
 }
 
-void number_add_share(Text *text, double share, int digits)
+Brief number_share(double share, int digits)
 {
     /* Rounding must not turn "nearly all" into "all". */
     while (share < 1 && number_round(share, digits) >= 1 && digits < 8)
         digits++;
-    text_add_real(text, number_round(100 * share, digits));
-    text_add(text, "%");
+    return rounded("", 100 * share, digits, "%");
 }
 
 static int figure_decimals(double value)
@@ -134,11 +151,8 @@ static Brief in_units(double value, const Unit *units, size_t count)
 {
     while (count > 1 && value >= 0.9995 * units[1].size)
         units++, count--;
-    Brief brief;
     value /= units->size;
-    snprintf(brief.text, sizeof brief.text, value < 999.5 ? "%.3g%s" : "%.0f%s", value,
-             units->name);
-    return brief;
+    return brief_printf(value < 999.5 ? "%.3g%s" : "%.0f%s", value, units->name);
 }
 
 Brief number_count(double count)

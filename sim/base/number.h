@@ -3,26 +3,34 @@
 
 #include "sim/base/text.h"
 
+/* A few words, returned by value so that they can be an argument of a format. */
+typedef struct {
+    char text[96];
+} Brief;
+
+/* It cuts what does not fit, so it is for figures and never for a user's text. */
+Brief brief_printf(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 /* For charts and pages. */
 
 /* Three digits at least: 0.0123, 37.4, 12,345, 1.24×10¹⁰, ∞. NaN is a dash. */
-void number_add(Text *text, double value);
+Brief number_plain(double value);
 
 /* 10⁹ */
-void number_add_power(Text *text, int exponent);
+Brief number_power(int exponent);
 
 /* To so many significant digits: to the nearest, and down. */
 double number_round(double value, int digits);
 double number_floor(double value, int digits);
 
-/* Down to the digits that number_add shows, so that a lower bound stays one. */
+/* Down to the digits that number_plain shows, so that a lower bound stays one. */
 double number_round_down(double value);
 
 /* As short as can be: 0.25, 37, 1.2k, 10k, 3M, 2e15. */
-void number_add_short(Text *text, double value, int digits);
+Brief number_short(double value, int digits);
 
 /* 0.125 gives 12.5%. */
-void number_add_share(Text *text, double share, int digits);
+Brief number_share(double share, int digits);
 
 /* For terminals, in ASCII. */
 
@@ -37,10 +45,6 @@ void number_add_bound(Text *text, double value, int way);
 void number_add_digits(Text *text, double value, double (*to_whole)(double));
 void number_add_decimals(Text *text, const char *lead, double value, int decimals,
                          double (*to_whole)(double));
-
-typedef struct {
-    char text[24];
-} Brief;
 
 /* For people: 950, 12.3k, 4.56M; and 85 ns, 1.2 ms, 42 s, 3.5 min, 2.1 h. */
 Brief number_count(double count);

@@ -33,36 +33,33 @@ static char *find_beside(const char *path, const char *suffix)
     return NULL;
 }
 
-static void note_unused(Results *results, const Error *why)
-{
-    text_printf(&results->notes, "%s; going on without that file\n", why->text);
-}
-
-static bool read_csv_beside(Results *results, const char *path, const char *suffix,
-                            void (*reader)(Results *, Csv *), Error *error)
+/* Without a reader, it is the run file. A file that is not there is no fault. */
+static bool read_beside(Results *results, const char *path, const char *suffix,
+                        void (*reader)(Results *, Csv *), Error *error)
 {
     char *beside = find_beside(path, suffix);
-    if (!beside)
-        return true;
-    Csv csv;
-    csv_open_file(&csv, &columns_format, beside);
-    reader(results, &csv);
-    bool ok = csv_close(&csv, error);
-    free(beside);
-    return ok;
-}
-
-static bool read_run_beside(Results *results, const char *path, Error *error)
-{
-    char *beside = find_beside(path, ".run.json");
-    if (!beside)
-        return true;
     Text json = {0};
-    bool ok = input_read(beside, CSV_LIMIT_MB, &json, error) && unicode_decode(&json, error) &&
-              run_json_read(results, &json, beside, error);
+    Csv csv;
+    bool ok = true;
+    if (beside && reader) {
+        csv_open_file(&csv, &columns_format, beside);
+        reader(results, &csv);
+        ok = csv_close(&csv, error);
+    } else if (beside) {
+        ok = input_read(beside, CSV_LIMIT_MB, &json, error) && unicode_decode(&json, error) &&
+             run_json_read(results, &json, beside, error);
+    }
     text_free(&json);
     free(beside);
     return ok;
+}
+
+static void try_beside(Results *results, const char *path, const char *suffix,
+                       void (*reader)(Results *, Csv *))
+{
+    Error why;
+    if (!read_beside(results, path, suffix, reader, &why))
+        text_printf(&results->notes, "%s; going on without that file\n", why.text);
 }
 
 /* A suite's costs are in the run file, whose rows are those of the summary beside it. */
@@ -71,8 +68,9 @@ static void read_suite_costs(Results *results, const char *path)
     Results summary = {0};
     Error why = {.text =
                      "NAME.summary.csv and NAME.run.json, which hold the costs, are not beside it"};
-    bool found = read_csv_beside(&summary, path, ".summary.csv", summary_read, &why) &&
-                 summary.count > 0 && read_run_beside(&summary, path, &why) && summary.command &&
+    bool found = read_beside(&summary, path, ".summary.csv", summary_read, &why) &&
+                 summary.count > 0 && read_beside(&summary, path, ".run.json", NULL, &why) &&
+                 summary.command &&
                  (suite_csv_take_costs(results, &summary) ||
                   FAIL(&why, "%s is from another run", summary.source));
     if (!found)
@@ -99,18 +97,14 @@ bool results_load(Results *results, const char *path, Error *error)
     (comparison ? pairs_read : summary_read)(results, &csv);
     if (!csv_close(&csv, error))
         return false;
-    if (comparison && !read_csv_beside(results, path, ".summary.csv", summary_read, error))
+    if (comparison && !read_beside(results, path, ".summary.csv", summary_read, error))
         return false;
     if (results->count == 0)
         return true;
-    Error why;
-    if (!read_run_beside(results, path, &why))
-        note_unused(results, &why);
-    if (!read_csv_beside(results, path, ".survival.csv", survival_read, &why))
-        note_unused(results, &why);
-    if (results->explained &&
-        !read_csv_beside(results, path, ".explain.csv", explain_csv_read, &why))
-        note_unused(results, &why);
+    try_beside(results, path, ".run.json", NULL);
+    try_beside(results, path, ".survival.csv", survival_read);
+    if (results->explained)
+        try_beside(results, path, ".explain.csv", explain_csv_read);
     return true;
 }
 

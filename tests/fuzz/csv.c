@@ -44,7 +44,7 @@ static void draw(const Results *results, ChartOptions options)
     if (strchr(text.bytes, '`'))
         abort();
     text_clear(&text);
-    page_write(&text, results, "fuzz", &options, (Pictures){0});
+    page_write(&text, results, "fuzz", &options, NULL, NULL);
     if (strstr(strstr(text.bytes, "<script") + 1, "<script"))
         abort();
     charts_free(&charts);

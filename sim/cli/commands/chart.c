@@ -122,26 +122,23 @@ static bool save_scripts(Charts *charts, const char *folder, const char *format,
     return ok;
 }
 
-static bool save_pictures(const Charts *charts, const char *folder, const char *format,
-                          Error *error)
+static bool save_pictures(Charts *charts, const char *folder, const char *format, Error *error)
 {
-    Text *pictures = memory_new(charts->count, sizeof *pictures), list = {0};
-    Drawn drawn = gnuplot_draw(charts, format, pictures, error);
+    Drawn drawn = gnuplot_draw(charts, format, error);
     if (drawn == GNUPLOT_MISSING)
-        error_format(error,
-                     "gnuplot was not found, so %s has only the scripts and data; " GNUPLOT_ADVICE
-                     ", then run this again",
-                     folder);
+        return FAIL(error,
+                    "gnuplot was not found, so %s has only the scripts and data; " GNUPLOT_ADVICE
+                    ", then run this again",
+                    folder);
+    Text list = {0};
     bool ok = drawn == GNUPLOT_DONE;
-    for (size_t i = 0; i < charts->count; i++) {
-        char *path = path_of(folder, &charts->chart[i], format);
-        ok = ok && output_save(path, pictures[i].bytes, pictures[i].size, error);
+    for (const Chart *chart = charts->chart; ok && chart < charts->chart + charts->count; chart++) {
+        char *path = path_of(folder, chart, format);
+        ok = output_save(path, chart->picture.bytes, chart->picture.size, error);
         text_printf(&list, "%s\n", path);
         free(path);
-        text_free(&pictures[i]);
     }
     ok = ok && output_save(NULL, list.bytes, list.size, error);
-    free(pictures);
     text_free(&list);
     return ok;
 }

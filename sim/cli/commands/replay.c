@@ -3,12 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/memory.h"
 #include "sim/base/input.h"
 #include "sim/base/signals.h"
 #include "sim/cli/game_view_flags.h"
-#include "sim/cli/saved_flags.h"
 #include "sim/external/boards/moves.h"
 #include "sim/run/old_spawn.h"
+#include "sim/run/rule_text.h"
+#include "sim/view/game/saved_game.h"
 #include "sim/view/game/trace.h"
 
 enum { FORMAT_TEXT, FORMAT_JSONL, FORMAT_HTML, FORMAT_RESULT };
@@ -133,6 +135,56 @@ static bool read_list(Replay *replay, const Args *args, Error *error)
     return ok;
 }
 
+/* --size 9 is 9x9. */
+static bool same_value(const char *name, const char *given, const char *saved)
+{
+    char *square = memory_printf("%sx%s", given, given);
+    bool same = strcasecmp(given, saved) == 0 || (!strcmp(name, "size") && !strcmp(square, saved));
+    free(square);
+    return same;
+}
+
+/* Another board brings its own size. Another preset scores the same deal in its own way. */
+static bool is_replaced(const Args *args, const SavedHeader *header, const char *name)
+{
+    const char *rules = args_value(args, "rules");
+    bool size = strcmp(name, "size") == 0, symbols = strcmp(name, "symbols") == 0;
+    if (strcmp(name, "board") == 0)
+        return args_value(args, "board") || args_value(args, "kde-game");
+    if (args_value(args, "board") && (size || (symbols && header->game->starts_full)))
+        return true;
+    return rules && strcmp(rules, header->rules) != 0 && plan_knows_rule(name) && !size && !symbols;
+}
+
+static void add_saved(Args *merged, const char *name, const char *saved, const char *path)
+{
+    const char *given = args_value(merged, name);
+    if (!given)
+        merged->flags[merged->flag_count++] = (Argument){name, saved};
+    else if (!same_value(name, given, saved))
+        command_note("%.400s was played with --%s %.200s, and is replayed with --%s %.200s", path,
+                     name, saved, name, given);
+}
+
+/* The command line, with the header's settings where it gives none. A flag that overrides one gets
+ * a note, which names the list by `path`. Free the result's `flags`, and nothing else of it. */
+static Args with_saved_flags(const Args *args, const SavedHeader *header, const char *path)
+{
+    Args merged = *args;
+    merged.flags = memory_new(args->flag_count + header->count + 2, sizeof(Argument));
+    memcpy(merged.flags, args->flags, args->flag_count * sizeof(Argument));
+    if (!header->game)
+        return merged;
+    add_saved(&merged, "game", header->game->name, path);
+    /* A file of rules may be gone, and is not needed: the header lists every rule. */
+    if (game_preset(header->game, header->rules) || args_value(args, "rules"))
+        add_saved(&merged, "rules", header->rules, path);
+    for (const HeaderSetting *own = header->setting; own < header->setting + header->count; own++)
+        if (!is_replaced(args, header, own->name))
+            add_saved(&merged, own->name, own->value, path);
+    return merged;
+}
+
 /* Reads the list, and opens the game that the flags and the list's header describe. */
 static bool open_listed_game(Replay *replay, const Args *args, bool terminal, Error *error)
 {
@@ -148,7 +200,7 @@ static bool open_listed_game(Replay *replay, const Args *args, bool terminal, Er
         command_note("%.400s: its header lacks the first line, with the rules, so its seed is "
                      "ignored too; give both as flags",
                      path);
-    replay->args = saved_flags_add(args, &header, path);
+    replay->args = with_saved_flags(args, &header, path);
     if (!game_view_from_flags(&replay->view, &replay->args, terminal, error)) {
         if (header.game)
             error_append(error, " (the header of %.400s gives the flags that you did not)", path);

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/memory.h"
 #include "sim/base/output.h"
 #include "sim/cli/chart_flags.h"
 #include "sim/view/chart/gnuplot.h"
@@ -20,18 +19,14 @@ static bool write_page(Text *html, const Results *results, ChartOptions options,
     narrow.options.width = narrow.options.height = 0;
     charts_pick(&wide);
     charts_pick(&narrow);
-    Text *svg = memory_new(wide.count + narrow.count, sizeof *svg);
-    Drawn drawn = gnuplot_draw(&wide, "svg", svg, error);
+    Drawn drawn = gnuplot_draw(&wide, "svg", error);
     if (drawn == GNUPLOT_DONE)
-        drawn = gnuplot_draw(&narrow, "svg", svg + wide.count, error);
+        drawn = gnuplot_draw(&narrow, "svg", error);
     if (drawn == GNUPLOT_MISSING)
         command_note("gnuplot was not found, so the report has no charts; " GNUPLOT_ADVICE);
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     page_write(html, results, strcmp(path, "-") == 0 ? "standard input" : name, &options,
-               (Pictures){drawn == GNUPLOT_DONE ? &wide : NULL, svg, svg + wide.count});
-    for (size_t i = 0; i < wide.count + narrow.count; i++)
-        text_free(&svg[i]);
-    free(svg);
+               drawn == GNUPLOT_DONE ? &wide : NULL, &narrow);
     charts_free(&wide);
     charts_free(&narrow);
     return drawn != GNUPLOT_FAILED;

@@ -1,9 +1,7 @@
 #include "sim/view/chart/axis.h"
 
 #include <math.h>
-#include <string.h>
 
-#include "sim/base/number.h"
 #include "sim/view/chart/words.h"
 
 /* Values this many times apart get a logarithmic scale. */
@@ -103,7 +101,7 @@ double axis_share(const Axis *axis, double value)
 typedef struct {
     const Axis *axis;
     Chart *chart;
-    const char *at, *text;
+    char name;
     size_t longest;
 } Ticks;
 
@@ -113,8 +111,8 @@ static void add_tick(Ticks *ticks, double value, const char *words)
     Text format = {0};
     for (const char *at = words; *at; at++)
         text_printf(&format, *at == '%' ? "%c%%" : "%c", *at);
-    chart_push(ticks->chart, ticks->at, value);
-    chart_push_text(ticks->chart, ticks->text, text_string(&format));
+    chart_push(ticks->chart, brief_printf("%c_at", ticks->name).text, value);
+    chart_push_text(ticks->chart, brief_printf("%c_text", ticks->name).text, text_string(&format));
     if (words_length(words) > ticks->longest)
         ticks->longest = words_length(words);
     text_free(&format);
@@ -125,15 +123,12 @@ static void add_number_tick(Ticks *ticks, double value)
     const Axis *axis = ticks->axis;
     if (value < axis->low || value > axis->high || (axis->share && (value < 0 || value > 1.001)))
         return;
-    Text words = {0};
     if (axis->share)
-        number_add_share(&words, value, 6);
+        add_tick(ticks, value, number_share(value, 6).text);
     else if (axis->log || fmax(axis->high, -axis->low) >= 10000)
-        number_add_short(&words, value, 7);
+        add_tick(ticks, value, number_short(value, 7).text);
     else
-        text_printf(&words, "%s%.9g", value < 0 ? "−" : "", fabs(value));
-    add_tick(ticks, value, words.bytes);
-    text_free(&words);
+        add_tick(ticks, value, brief_printf("%s%.9g", value < 0 ? "−" : "", fabs(value)).text);
 }
 
 static void add_linear_ticks(Ticks *ticks, double most)
@@ -178,13 +173,8 @@ static void add_power_ticks(Ticks *ticks, double length, double room)
         if (power % (compressed && stride > 3 ? (stride + 4) / 5 * 5 : stride) != 0 ||
             place - last < room - 1)
             continue;
-        Text words = {0};
-        if (power >= 0 && power <= 3)
-            number_add(&words, value);
-        else
-            number_add_power(&words, power);
-        add_tick(ticks, place_of(axis, value), words.bytes);
-        text_free(&words);
+        Brief words = power >= 0 && power <= 3 ? number_plain(value) : number_power(power);
+        add_tick(ticks, place_of(axis, value), words.text);
         last = place;
     }
 }
@@ -229,20 +219,14 @@ static void add_level_ticks(Ticks *ticks, double length, bool across)
 
 size_t axis_write(const Axis *axis, Chart *chart, char name, double length)
 {
-    static const char *const names[][6] = {
-        {"x_at", "x_text", "x_label", "x_low", "x_high", "x_log"},
-        {"y_at", "y_text", "y_label", "y_low", "y_high", "y_log"},
-        {"z_at", "z_text", "z_label", "z_low", "z_high", "z_log"},
-    };
-    const char *const *own = names[name - 'x'];
     Text label = {0};
     text_printf(&label, "%s%s", axis->label, axis->log ? " (log scale)" : "");
-    chart_set_text(chart, own[2], label.bytes);
+    chart_set_text(chart, brief_printf("%c_label", name).text, label.bytes);
     text_free(&label);
-    chart_set(chart, own[3], axis->low);
-    chart_set(chart, own[4], axis->high);
-    chart_set(chart, own[5], axis->log);
-    Ticks ticks = {axis, chart, own[0], own[1], 0};
+    chart_set(chart, brief_printf("%c_low", name).text, axis->low);
+    chart_set(chart, brief_printf("%c_high", name).text, axis->high);
+    chart_set(chart, brief_printf("%c_log", name).text, axis->log);
+    Ticks ticks = {axis, chart, name, 0};
     if (axis->factor)
         add_level_ticks(&ticks, length, name == 'x');
     else if (axis->log && (axis->high > 1e6 || axis->low < 1e-4 || axis->never))

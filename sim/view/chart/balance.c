@@ -71,13 +71,12 @@ static bool has_figures(const FacetItem *item, const FacetItem *end, bool strong
     return item < end;
 }
 
-static void add_panel(Plot *plot, const Facets *facets, size_t from, bool before)
+static void add_panel(Plot *plot, const Facets *facets, const FacetItem *first, bool before)
 {
     const Results *results = facets->results;
     const Factor *x = plot->x.factor;
-    size_t to = facets_panel_end(facets, from);
-    const FacetItem *first = facets->item + from, *end = facets->item + to;
-    char *which = facets_title(facets, from);
+    const FacetItem *end = facets_panel_end(facets, first);
+    char *which = facets_title(facets, first);
     char *title = memory_printf("%s%s%s", before ? "Before" : "After", *which ? ": " : "", which);
     plot_panel(plot, title);
     free(which);
@@ -91,10 +90,9 @@ static void add_panel(Plot *plot, const Facets *facets, size_t from, bool before
         plot_series(plot, name, 1 + stronger, STYLE_JOINED);
         free(name);
         for (const FacetItem *item = first; item < end; item++) {
-            FigureKind kind;
+            FigureKind kind, other_kind;
             Estimate figure = balance_figure(item->row, stronger, before, &kind);
             /* The two players stand side by side where they would hide each other. */
-            FigureKind other_kind;
             Estimate other = balance_figure(item->row, !stronger, before, &other_kind);
             bool near = (kind == KIND_AT_LEAST && other_kind == kind) ||
                         (figure.low <= other.high && other.low <= figure.high);
@@ -106,7 +104,7 @@ static void add_panel(Plot *plot, const Facets *facets, size_t from, bool before
         }
     }
     if (!before)
-        plot_misses(plot, facets, from, to);
+        plot_misses(plot, first, end);
     Text *values = memory_new(x->count, sizeof *values);
     uint32_t shown = balance_rules(results);
     for (int rule = MAX_RULES - 1; rule >= RULE_SYMBOLS; rule--) {
@@ -123,12 +121,13 @@ static void add_panel(Plot *plot, const Facets *facets, size_t from, bool before
 }
 
 /* Draws the panels from item `at` on, as many as fit, and returns the first item that is left. */
-static size_t add_chart(Charts *charts, const Facets *facets, const Factor *x, size_t at)
+static const FacetItem *add_chart(Charts *charts, const Facets *facets, const Factor *x,
+                                  const FacetItem *at)
 {
     const TargetRow *target = &charts->results->target;
     Metric metric = metric_of_target(charts->results);
     bool before = has_figures(facets->item, facets->item + facets->count, false, true);
-    Chart *chart = charts_add(charts, "lines", "balance-by-%s", x->name);
+    Chart *chart = charts_add(charts, "lines", brief_printf("balance-by-%s", x->name).text);
     Plot plot = {chart,
                  {x->label, .factor = x},
                  plot_target_axis(metric, csv_same_name(target->statistic, "median")),
@@ -138,7 +137,7 @@ static size_t add_chart(Charts *charts, const Facets *facets, const Factor *x, s
     words_add_capital(&chart->title, plot.y.label);
     text_printf(&chart->title, " against %s, %s tuning", x->label,
                 before ? "before and after" : "after");
-    for (int row = 0; row < MOST_ROWS && at < facets->count; row++) {
+    for (int row = 0; row < MOST_ROWS && at < facets->item + facets->count; row++) {
         if (before)
             add_panel(&plot, facets, at, true);
         add_panel(&plot, facets, at, false);
@@ -149,7 +148,7 @@ static size_t add_chart(Charts *charts, const Facets *facets, const Factor *x, s
     balance_add_minutes(&chart->notes, target);
     plot_band(chart, &plot.y, plot_target_band(charts), metric);
     plot_finish(&plot);
-    facets_add_omitted(&chart->about, facets);
+    text_add(&chart->about, facets->omitted.bytes);
     return at;
 }
 
@@ -166,9 +165,8 @@ void balance_add(Charts *charts, const Factor *x)
     for (size_t i = 0; i < results->count; i++)
         if (x->of[i] == x->count) /* a formula took the place of the value */
             facets.count = 0;
-    facets_split(&facets, factor_bit(results, x), MOST_ROWS_IN_ALL);
-    facets_sort(&facets, factors_strategy(results), x);
-    for (size_t at = 0; at < facets.count;)
+    facets_arrange(&facets, factors_strategy(results), x, factor_bit(results, x), MOST_ROWS_IN_ALL);
+    for (const FacetItem *at = facets.item; at < facets.item + facets.count;)
         at = add_chart(charts, &facets, x, at);
     facets_free(&facets);
 }

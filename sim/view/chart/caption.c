@@ -59,15 +59,11 @@ static Facts find_facts(const Results *results)
 /* Adds "20" or "20 to 50" between two texts, unless there is no figure. */
 static void add_span(Text *text, const char *before, Span span, const char *after)
 {
-    if (isnan(span.most))
-        return;
-    text_add(text, before);
-    number_add(text, span.least);
-    if (span.most > span.least) {
-        text_add(text, " to ");
-        number_add(text, span.most);
-    }
-    text_add(text, after);
+    if (span.most > span.least)
+        text_printf(text, "%s%s to %s%s", before, number_plain(span.least).text,
+                    number_plain(span.most).text, after);
+    else if (!isnan(span.most))
+        text_printf(text, "%s%s%s", before, number_plain(span.least).text, after);
 }
 
 /* Adds "a, b and c". */

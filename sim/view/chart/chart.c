@@ -3,8 +3,6 @@
 #include <assert.h>
 #include <ctype.h>
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,10 +19,10 @@ static bool is_taken(const Charts *charts, const char *name)
     return false;
 }
 
-static char *safe_name(const Charts *charts, char *wish)
+static char *safe_name(const Charts *charts, const char *from)
 {
-    char *to = wish;
-    for (const char *from = wish; *from; from++)
+    char *wish = memory_printf("%s", from), *to = wish;
+    for (; *from; from++)
         if (isalnum((unsigned char)*from))
             *to++ = (char)tolower(*from);
         else if (to > wish && to[-1] != '-')
@@ -35,6 +33,7 @@ static char *safe_name(const Charts *charts, char *wish)
         free(name);
         name = memory_printf("%s-%d", wish, copy);
     }
+    free(wish);
     return name;
 }
 
@@ -46,14 +45,9 @@ static int layout_width(const ChartOptions *options)
     return (int)fmin(CHART_WIDE, fmax(CHART_NARROW, options->width / 1.4));
 }
 
-Chart *charts_add(Charts *charts, const char *script, const char *name_format, ...)
+Chart *charts_add(Charts *charts, const char *script, const char *name)
 {
-    char wish[100];
-    va_list arguments;
-    va_start(arguments, name_format);
-    vsnprintf(wish, sizeof wish, name_format, arguments);
-    va_end(arguments);
-    Chart chart = {safe_name(charts, wish), script, layout_width(&charts->options),
+    Chart chart = {safe_name(charts, name), script, layout_width(&charts->options),
                    .options = &charts->options};
     caption_add(&chart.about, charts->results);
     charts->chart = memory_grow(charts->chart, &charts->room, charts->count + 1, sizeof chart);
@@ -65,12 +59,13 @@ void charts_free(Charts *charts)
 {
     for (size_t i = 0; i < charts->count; i++) {
         Chart *chart = &charts->chart[i];
-        Text *texts[] = {&chart->title, &chart->about, &chart->notes, &chart->settings,
-                         &chart->data};
+        Text *texts[] = {&chart->title,    &chart->about, &chart->notes,
+                         &chart->settings, &chart->data,  &chart->picture};
         for (size_t j = 0; j < COUNT_OF(texts); j++)
             text_free(texts[j]);
         for (int j = 0; j < CHART_ARRAYS; j++)
             text_free(&chart->array[j].items);
+        index_free(&chart->arrays);
         free(chart->name);
     }
     free(charts->chart);
@@ -118,11 +113,8 @@ void chart_set_text(Chart *chart, const char *name, const char *text)
 
 static Text *next_item(Chart *chart, const char *name)
 {
-    ChartArray *array = chart->array;
-    while (array->name && strcmp(array->name, name) != 0)
-        array++;
-    assert(array < chart->array + CHART_ARRAYS - 1);
-    array->name = name;
+    ChartArray *array = &chart->array[index_add(&chart->arrays, name, strlen(name))];
+    assert(chart->arrays.count <= CHART_ARRAYS);
     text_add(&array->items, array->count++ ? ", " : "");
     return &array->items;
 }
@@ -185,13 +177,6 @@ void chart_finish(Chart *chart)
     free(about);
 }
 
-static void add_asset(Text *script, const char *name)
-{
-    char *path = memory_printf("scripts/gnuplot/%s.gp", name);
-    text_printf(script, "\n%s", asset_find(path)->bytes);
-    free(path);
-}
-
 void chart_script(const Chart *chart, const char *format, bool standalone, Text *script)
 {
     text_printf(script, "# Draw it with: gnuplot %s.gp\nformat = \"%s\"    # png, svg or pdf\n",
@@ -208,10 +193,11 @@ void chart_script(const Chart *chart, const char *format, bool standalone, Text 
     if (options->height)
         text_printf(script, "pixel_height = %d\n", options->height);
     text_add(script, text_string(&chart->settings));
-    for (const ChartArray *array = chart->array; array->name; array++)
-        text_printf(script, "array %s[%zu] = [%s]\n", array->name, array->count,
-                    array->items.bytes);
-    add_asset(script, "style");
-    add_asset(script, "page");
-    add_asset(script, chart->script);
+    for (size_t i = 0; i < chart->arrays.count; i++)
+        text_printf(script, "array %s[%zu] = [%s]\n", index_key(&chart->arrays, i),
+                    chart->array[i].count, chart->array[i].items.bytes);
+    const char *const parts[] = {"style", "page", chart->script};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        text_printf(script, "\n%s",
+                    asset_find(brief_printf("scripts/gnuplot/%s.gp", parts[i]).text)->bytes);
 }

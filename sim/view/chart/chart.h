@@ -20,7 +20,6 @@ typedef struct {
 enum { CHART_ARRAYS = 32 };
 
 typedef struct {
-    const char *name;
     Text items;
     size_t count;
 } ChartArray;
@@ -33,7 +32,9 @@ typedef struct {
     Text title;
     Text about, notes; /* sentences above and below it */
     Text settings, data;
+    Index arrays; /* their names */
     ChartArray array[CHART_ARRAYS];
+    Text picture; /* once gnuplot has drawn it */
 } Chart;
 
 /* Start with {.results = ..., .options = ...}. */
@@ -47,8 +48,7 @@ typedef struct {
 void charts_free(Charts *charts);
 
 /* The new chart lasts until the next call. Its name is made safe, and unique. */
-Chart *charts_add(Charts *charts, const char *script, const char *name_format, ...)
-    __attribute__((format(printf, 3, 4)));
+Chart *charts_add(Charts *charts, const char *script, const char *name);
 
 /* Set a variable of the script, or add to the end of one of its arrays. */
 void chart_set(Chart *chart, const char *name, double value);

@@ -8,7 +8,7 @@ enum { MOST_NAMED = 8 };
 
 Plot cost_start(Charts *charts, const char *name, const char *title, Axis strength)
 {
-    Chart *chart = charts_add(charts, "lines", "%s", name);
+    Chart *chart = charts_add(charts, "lines", name);
     text_printf(&chart->title, "%s against cost per move", title);
     text_add(&chart->notes, "Bars are 95% intervals. Times include the engine, and hold for the "
                             "machine of the run.");
@@ -44,22 +44,18 @@ void cost_add(Charts *charts)
     Metric metric =
         metric_best_of(results, results->pair_count ? results->compared : results_skill(results));
     Facets facets = facets_start(results, has_cost, metric);
-    facets_thin(&facets, series, MOST_SERIES);
-    facets_split(&facets, factor_bit(results, series), MOST_PANELS);
-    facets_sort(&facets, series, NULL);
+    facets_thin(&facets, series);
+    facets_arrange(&facets, series, NULL, factor_bit(results, series), MOST_PANELS);
     if (facets.count > facets.panels) {
         Plot plot = cost_start(charts, "strength-by-cost", "Strength", plot_axis(metric));
         plot.y.from_zero = metrics[metric].of_turns;
         for (const FacetItem *item = facets.item; item < facets.item + facets.count; item++) {
-            if (item == facets.item || item->panel != item[-1].panel)
-                plot_facet(&plot, &facets, (size_t)(item - facets.item));
-            plot_level(&plot, series, item->series, STYLE_POINTS);
+            plot_item(&plot, &facets, item, series, STYLE_POINTS);
             cost_point(&plot, item->row->ns_per_move / 1000, metric_figure(item->row, metric),
                        metric_kind(item->row, metric));
         }
         plot_band(plot.chart, &plot.y, charts->options.band, metric);
         cost_finish(&plot);
-        facets_add_omitted(&plot.chart->about, &facets);
     }
     facets_free(&facets);
 }

@@ -12,7 +12,7 @@ enum { BRIEF_PANELS = 3 };
 /* Less than this says more about chance than about the game. */
 enum { ENOUGH_GAMES = 10, ENOUGH_CLEARS = 200 };
 
-typedef enum { SURVIVAL, FULLNESS, DEATH_RATE, LEGAL_MOVES, SPAWN_CLEARS, TOPICS } Topic;
+typedef enum { SURVIVAL, FULLNESS, DEATH_RATE, LEGAL_MOVES, SPAWN_CLEARS } Topic;
 
 static const struct {
     const char *file, *title, *axis;
@@ -136,7 +136,7 @@ static double choose_start(const Facets *facets, Topic topic)
 
 static void draw(Charts *charts, Facets *facets, const Factor *series, Topic topic)
 {
-    Chart *chart = charts_add(charts, "lines", "%s", topics[topic].file);
+    Chart *chart = charts_add(charts, "lines", topics[topic].file);
     bool ending = topic == DEATH_RATE && !rules_are_survived(&charts->results->rules);
     text_add(&chart->title, ending ? "Games that end, turn by turn" : topics[topic].title);
     double start = choose_start(facets, topic);
@@ -146,18 +146,14 @@ static void draw(Charts *charts, Facets *facets, const Factor *series, Topic top
         .y = {ending ? "endings per turn" : topics[topic].axis, .share = topic != LEGAL_MOVES,
               .may_log = topic == LEGAL_MOVES, .from_zero = true},
     };
-    for (size_t at = 0; at < facets->count; at++) {
-        const FacetItem *item = &facets->item[at];
-        if (at == 0 || item->panel != item[-1].panel)
-            plot_facet(&plot, facets, at);
-        plot_level(&plot, series, item->series, STYLE_CURVE);
+    for (const FacetItem *item = facets->item; item < facets->item + facets->count; item++) {
+        plot_item(&plot, facets, item, series, STYLE_CURVE);
         if (topic == SURVIVAL)
             add_survival(&plot, item->row, start);
         else
             add_binned(&plot, item->row, topic);
     }
     plot_finish(&plot);
-    facets_add_omitted(&chart->about, facets);
     if (topic == SURVIVAL || topic == DEATH_RATE)
         text_add(&chart->notes, "Bands are 95% intervals, turn by turn. ");
     if (topic != SURVIVAL)
@@ -165,28 +161,18 @@ static void draw(Charts *charts, Facets *facets, const Factor *series, Topic top
                                 "little data are pooled.");
 }
 
-static void add_topic(Charts *charts, Topic topic)
+void curves_add(Charts *charts, bool explained)
 {
     const Results *results = charts->results;
     const Factor *series = facets_series_factor(results, NULL);
-    Facets facets = facets_start(results, has_curve, (Metric)topic);
-    facets_thin(&facets, series, facets_most_series(series));
-    facets_split(&facets, factor_bit(results, series),
-                 charts->options.brief ? BRIEF_PANELS : MOST_PANELS);
-    facets_sort(&facets, series, NULL);
-    if (facets.count > 0)
-        draw(charts, &facets, series, topic);
-    facets_free(&facets);
-}
-
-void curves_add_survival(Charts *charts)
-{
-    add_topic(charts, SURVIVAL);
-}
-
-void curves_add_explained(Charts *charts)
-{
-    for (Topic topic = FULLNESS; topic < TOPICS; topic++)
-        if (topic != SPAWN_CLEARS || !charts->results->game->starts_full)
-            add_topic(charts, topic);
+    Topic last = !explained ? SURVIVAL : results->game->starts_full ? LEGAL_MOVES : SPAWN_CLEARS;
+    for (Topic topic = explained ? FULLNESS : SURVIVAL; topic <= last; topic++) {
+        Facets facets = facets_start(results, has_curve, (Metric)topic);
+        facets_thin(&facets, series);
+        facets_arrange(&facets, series, NULL, factor_bit(results, series),
+                       charts->options.brief ? BRIEF_PANELS : MOST_PANELS);
+        if (facets.count > 0)
+            draw(charts, &facets, series, topic);
+        facets_free(&facets);
+    }
 }

@@ -76,7 +76,7 @@ void difficulty_add(Charts *charts)
         plot_series(&plot, "even slope", PLOT_GREY, STYLE_GUIDE);
     for (size_t i = 0; goals && i < count; i++)
         if (i % stride == 0 || i == count - 1)
-            plot_point(&plot, places[i].order, axis_exact(places[i].row->goal), KIND_PLAYED);
+            plot_exact(&plot, places[i].order, places[i].row->goal);
     if (campaign && count <= MOST_POINTS)
         add_strips(&plot, charts->results->game, places, count);
     text_add(&chart->notes, count > MOST_MARKERS

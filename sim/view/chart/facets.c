@@ -83,7 +83,9 @@ static size_t list_levels(const Facets *facets, const Factor *factor, size_t *le
     return place != SIZE_MAX ? place : factor->ordered ? *count / 2 : 0;
 }
 
-void facets_thin(Facets *facets, const Factor *factor, size_t most)
+/* Keeps `most` levels, evenly spread from the first to the last, and the rule's usual one among
+ * them. */
+static void thin(Facets *facets, const Factor *factor, size_t most)
 {
     size_t *levels = memory_new(factor->count + 1, sizeof *levels), count = 0;
     size_t usual = facets->count ? list_levels(facets, factor, levels, &count) : 0;
@@ -97,7 +99,7 @@ void facets_thin(Facets *facets, const Factor *factor, size_t most)
         for (size_t i = 0; i < most; i++)
             kept[levels[i == nearest ? usual : (size_t)lround((double)i * step)]] = true;
         keep_levels(facets, factor, kept);
-        text_add(&facets->omitted, facets->omitted.size ? ", " : "");
+        text_add(&facets->omitted, facets->omitted.size ? ", " : " Shown for ");
         if (most == 1)
             text_add(&facets->omitted, factor->level[levels[usual]].phrase);
         else
@@ -106,6 +108,12 @@ void facets_thin(Facets *facets, const Factor *factor, size_t most)
         free(kept);
     }
     free(levels);
+}
+
+/* Shades of one ramp are harder to tell apart than colours. */
+void facets_thin(Facets *facets, const Factor *series)
+{
+    thin(facets, series, series->ordered ? MOST_SERIES / 2 : MOST_SERIES);
 }
 
 /* How many panels there would be if the factor split them too; with `apply`, it does. */
@@ -124,21 +132,6 @@ static size_t divide(Facets *facets, const Factor *factor, bool apply)
     return panels;
 }
 
-void facets_split(Facets *facets, uint32_t used, size_t most)
-{
-    for (size_t i = 0; i < facets->results->factor_count && facets->count > 0; i++) {
-        const Factor *factor = &facets->results->factor[i];
-        if (used >> i & 1 || factor->count == 1)
-            continue;
-        bool fits = divide(facets, factor, false) <= most,
-             held = !fits && most / facets->panels < 3;
-        if (!fits)
-            facets_thin(facets, factor, held ? 1 : most / facets->panels / 3 * 3);
-        facets->split |= (uint32_t)!held << i;
-        facets->panels = divide(facets, factor, true);
-    }
-}
-
 static int compare_items(const void *left, const void *right)
 {
     const FacetItem *a = left, *b = right;
@@ -151,51 +144,45 @@ static int compare_items(const void *left, const void *right)
     return (a->row > b->row) - (a->row < b->row);
 }
 
-void facets_sort(Facets *facets, const Factor *series, const Factor *x)
+void facets_arrange(Facets *facets, const Factor *series, const Factor *x, uint32_t used,
+                    size_t most)
 {
+    for (size_t i = 0; i < facets->results->factor_count && facets->count > 0; i++) {
+        const Factor *factor = &facets->results->factor[i];
+        if (used >> i & 1 || factor->count == 1)
+            continue;
+        bool fits = divide(facets, factor, false) <= most,
+             held = !fits && most / facets->panels < 3;
+        if (!fits)
+            thin(facets, factor, held ? 1 : most / facets->panels / 3 * 3);
+        facets->split |= (uint32_t)!held << i;
+        facets->panels = divide(facets, factor, true);
+    }
+    text_add(&facets->omitted, facets->omitted.size ? "." : "");
     for (size_t i = 0; i < facets->count; i++) {
         facets->item[i].series = level_at(facets, series, i);
         facets->item[i].x = x ? level_at(facets, x, i) : 0;
     }
     qsort(facets->item, facets->count, sizeof *facets->item, compare_items);
+    for (FacetItem *item = facets->item; item < facets->item + facets->count; item++) {
+        item->starts_panel = item == facets->item || item->panel != item[-1].panel;
+        item->starts_series = item->starts_panel || item->series != item[-1].series;
+    }
 }
 
-size_t facets_panel_end(const Facets *facets, size_t at)
+const FacetItem *facets_panel_end(const Facets *facets, const FacetItem *first)
 {
-    size_t end = at;
-    while (end < facets->count && facets->item[end].panel == facets->item[at].panel)
+    const FacetItem *end = first + 1;
+    while (end < facets->item + facets->count && !end->starts_panel)
         end++;
     return end;
 }
 
-size_t facets_series_end(const Facets *facets, size_t at)
-{
-    size_t end = at;
-    while (end < facets->count && facets->item[end].panel == facets->item[at].panel &&
-           facets->item[end].series == facets->item[at].series)
-        end++;
-    return end;
-}
-
-bool facets_has_line(const Facets *facets)
-{
-    for (size_t at = 0; at < facets->count; at++)
-        if (facets_series_end(facets, at) > at + 1)
-            return true;
-    return false;
-}
-
-char *facets_title(const Facets *facets, size_t at)
+char *facets_title(const Facets *facets, const FacetItem *item)
 {
     Text title = {0};
-    factors_add_levels(&title, facets->results, facets->item[at].row, ~facets->split);
+    factors_add_levels(&title, facets->results, item->row, ~facets->split);
     return title.bytes;
-}
-
-void facets_add_omitted(Text *text, const Facets *facets)
-{
-    if (facets->omitted.size)
-        text_printf(text, " Shown for %s.", facets->omitted.bytes);
 }
 
 /* Whether some variant is more than a preset. */

@@ -5,16 +5,11 @@
 
 enum { MOST_PANELS = 12, MOST_SERIES = 16 };
 
-/* Shades of one ramp are harder to tell apart than colours. */
-static inline size_t facets_most_series(const Factor *series)
-{
-    return series->ordered ? MOST_SERIES / 2 : MOST_SERIES;
-}
-
 typedef struct {
     const Summary *row;
     size_t panel;
     size_t series, x; /* levels of their factors */
+    bool starts_panel, starts_series;
 } FacetItem;
 
 typedef struct {
@@ -23,7 +18,7 @@ typedef struct {
     size_t count;
     size_t panels;
     uint32_t split; /* the factors that tell panels apart */
-    Text omitted;   /* what had to be left out, in words */
+    Text omitted;   /* a sentence on what had to be left out, if anything was */
 } Facets;
 
 /* Every combination that `wanted` accepts, or with NULL all of them, in one panel. Call
@@ -34,33 +29,24 @@ void facets_free(Facets *facets);
 /* For facets_start: it has a figure for the metric. */
 bool facets_has_figure(const Summary *row, Metric metric);
 
-/* Keeps `most` levels, evenly spread from the first to the last, and the rule's usual one among
- * them. */
-void facets_thin(Facets *facets, const Factor *factor, size_t most);
+/* Keeps as many of the factor's levels as a panel can have series; or only one level. */
+void facets_thin(Facets *facets, const Factor *series);
 void facets_only(Facets *facets, const Factor *factor, size_t level);
 
 /* Drops the variants that swept other rules, but not this factor. */
 void facets_along(Facets *facets, const Factor *factor);
 
 /* Makes panels of the factors that are not in the mask `used`. Where that gives more than `most`,
- * it thins a factor, or holds it at one level. */
-void facets_split(Facets *facets, uint32_t used, size_t most);
+ * it thins a factor, or holds it at one level. Sorts by panel, series and `x`, which may be NULL.
+ */
+void facets_arrange(Facets *facets, const Factor *series, const Factor *x, uint32_t used,
+                    size_t most);
 
-/* By panel, then series, then x. `x` may be NULL. */
-void facets_sort(Facets *facets, const Factor *series, const Factor *x);
+/* Where the panel that starts with this item ends. */
+const FacetItem *facets_panel_end(const Facets *facets, const FacetItem *first);
 
-/* Where the panel, or the series within a panel, that holds item `at` ends. */
-size_t facets_panel_end(const Facets *facets, size_t at);
-size_t facets_series_end(const Facets *facets, size_t at);
-
-/* Whether some series has two items. */
-bool facets_has_line(const Facets *facets);
-
-/* The name of the panel that holds item `at`. Use free. */
-char *facets_title(const Facets *facets, size_t at);
-
-/* Adds a sentence if anything was left out. */
-void facets_add_omitted(Text *text, const Facets *facets);
+/* The name of the panel that holds the item. Use free. */
+char *facets_title(const Facets *facets, const FacetItem *item);
 
 /* What the lines of a chart stand for: the strategies, or if there is but one, a rule other than
  * `x`. Failing that, the variants, if the user made them; presets are left to the panels. */

@@ -79,16 +79,16 @@ static const char *last_line(Text *text)
     return *line ? line + strspn(line, " \t") : "it gave no picture and no reason";
 }
 
-static bool finish(Drawing *drawing, const Chart *chart, Text *picture, Error *error)
+static bool finish(Drawing *drawing, Chart *chart, Error *error)
 {
     int status = 0;
     while (waitpid(drawing->pid, &status, 0) < 0 && errno == EINTR)
         continue;
-    read_back(drawing->stream[STDOUT_FILENO], picture);
+    read_back(drawing->stream[STDOUT_FILENO], &chart->picture);
     /* gnuplot says nothing when its picture is cut short, as by a full disk. */
     if (write(fileno(drawing->stream[STDOUT_FILENO]), "", 1) != 1)
         return FAIL(error, "cannot write a temporary file: %s", strerror(errno));
-    if (status == 0 && picture->size > 0)
+    if (status == 0 && chart->picture.size > 0)
         return true;
     Text complaint = {0};
     read_back(drawing->stream[STDERR_FILENO], &complaint);
@@ -100,7 +100,7 @@ static bool finish(Drawing *drawing, const Chart *chart, Text *picture, Error *e
     return false;
 }
 
-Drawn gnuplot_draw(const Charts *charts, const char *format, Text *pictures, Error *error)
+Drawn gnuplot_draw(Charts *charts, const char *format, Error *error)
 {
     Drawing drawings[MOST_AT_ONCE] = {0};
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
@@ -109,8 +109,8 @@ Drawn gnuplot_draw(const Charts *charts, const char *format, Text *pictures, Err
     for (size_t i = 0; i < charts->count + width; i++) {
         Drawing *drawing = &drawings[i % width];
         Error later;
-        if (drawing->pid && !finish(drawing, &charts->chart[i - width], &pictures[i - width],
-                                    drawn == GNUPLOT_DONE ? error : &later))
+        if (drawing->pid &&
+            !finish(drawing, &charts->chart[i - width], drawn == GNUPLOT_DONE ? error : &later))
             drawn = GNUPLOT_FAILED;
         close_streams(drawing);
         if (i < charts->count && drawn == GNUPLOT_DONE)

@@ -9,5 +9,5 @@
 
 typedef enum { GNUPLOT_DONE, GNUPLOT_MISSING, GNUPLOT_FAILED } Drawn;
 
-/* Draws each chart into its own of `pictures`, several at a time. */
-Drawn gnuplot_draw(const Charts *charts, const char *format, Text *pictures, Error *error);
+/* Draws each chart into its `picture`, several at a time. */
+Drawn gnuplot_draw(Charts *charts, const char *format, Error *error);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "engine/memory.h"
-#include "sim/base/number.h"
 #include "sim/results/variants.h"
 #include "sim/view/chart/kinds.h"
 #include "sim/view/chart/words.h"
@@ -46,16 +45,12 @@ static void add_cell(Chart *chart, const HeatMap *heat, const FacetItem *item, d
                        : kind == KIND_SPLITTING ? "≈"
                        : kind == KIND_NEVER     ? "∞"
                                                 : "";
-    Text words = {0};
-    text_add(&words, sign);
-    if (metrics[heat->metric].share)
-        number_add_share(&words, value < 0.0005 ? 0 : value, value < 0.01 ? 1 : 2);
-    else if (kind != KIND_NEVER)
-        number_add_short(&words, shown, digits);
-    text_printf(&chart->data, "%zu %zu %.9g %d %d %d \"%s\"\n", item->x, item->series, value,
+    Brief number = metrics[heat->metric].share
+                       ? number_share(value < 0.0005 ? 0 : value, value < 0.01 ? 1 : 2)
+                       : number_short(shown, digits);
+    text_printf(&chart->data, "%zu %zu %.9g %d %d %d \"%s%s\"\n", item->x, item->series, value,
                 (int)kind, is_outlined(heat, item->row), axis_share(&heat->scale, value) < 0.55,
-                cell_width >= 19 ? words.bytes : sign);
-    text_free(&words);
+                sign, cell_width >= 19 && kind != KIND_NEVER ? number.text : "");
 }
 
 /* Cells stand evenly apart, whatever their values. */
@@ -78,13 +73,11 @@ static void add_notes(Chart *chart, const HeatMap *heat, const Facets *facets)
         outlined |= is_outlined(heat, facets->item[i].row);
         has_kind[metric_kind(facets->item[i].row, heat->metric)] = true;
     }
-    if (heat->band) {
-        text_add(&chart->notes, outlined ? "Outlined: " : "No cell has ");
-        metric_add_range(&chart->notes, heat->metric, heat->band->low, heat->band->high);
-        text_add(&chart->notes, ". ");
-    } else if (outlined) {
+    if (heat->band)
+        text_printf(&chart->notes, "%s %s. ", outlined ? "Outlined:" : "No cell has",
+                    metric_range(heat->metric, heat->band->low, heat->band->high).text);
+    else if (outlined)
         text_add(&chart->notes, "Outlined: the cells that the preset's own formula gives. ");
-    }
     if (has_kind[KIND_AT_LEAST])
         text_add(&chart->notes, heat->scale.vast ? "≥ means at least. "
                                                  : "≥ means at least: games reached the cap. ");
@@ -95,14 +88,15 @@ static void add_notes(Chart *chart, const HeatMap *heat, const Facets *facets)
     if (facets->count < facets->panels * heat->x->count * heat->y->count)
         text_add(&chart->notes, "Blank: no figure.");
     plot_note_compression(chart, &heat->scale);
-    facets_add_omitted(&chart->about, facets);
+    text_add(&chart->about, facets->omitted.bytes);
 }
 
 static void add_map(Charts *charts, const HeatMap *heat, const Facets *facets, const char *strategy)
 {
     const Factor *x = heat->x, *y = heat->y;
-    Chart *chart = charts_add(charts, "heat", "%s-map-%s-%s-%.40s", metrics[heat->metric].name,
-                              x->name, y->name, strategy);
+    Brief name =
+        brief_printf("%s-map-%s-%s-%.40s", metrics[heat->metric].name, x->name, y->name, strategy);
+    Chart *chart = charts_add(charts, "heat", name.text);
     text_printf(&chart->title,
                 "%s by %s and %s: ", metric_title(charts->results->game, heat->metric), x->label,
                 y->label);
@@ -123,14 +117,14 @@ static void add_map(Charts *charts, const HeatMap *heat, const Facets *facets, c
     axis_write(&heat->scale, chart, 'z', height);
     text_add(&chart->data, "# column, row, value; 1 if at least, 2 if by splitting, 3 if never; "
                            "1 if outlined, if dark; text\n");
-    for (size_t at = 0; at < facets->count; at++) {
-        if (at == 0 || facets->item[at].panel != facets->item[at - 1].panel) {
-            text_add(&chart->data, at ? "\n\n" : "");
-            char *title = facets_title(facets, at);
+    for (const FacetItem *item = facets->item; item < facets->item + facets->count; item++) {
+        if (item->starts_panel) {
+            text_add(&chart->data, item > facets->item ? "\n\n" : "");
+            char *title = facets_title(facets, item);
             plot_add_title(chart, title, columns);
             free(title);
         }
-        add_cell(chart, heat, &facets->item[at], cell_width);
+        add_cell(chart, heat, item, cell_width);
     }
     add_notes(chart, heat, facets);
 }
@@ -171,7 +165,7 @@ void heat_add(Charts *charts, Metric metric, const Factor *x, const Factor *y)
 {
     const Results *results = charts->results;
     const Factor *strategy = factors_strategy(results);
-
+    uint32_t used = factor_bit(results, x) | factor_bit(results, y) | factor_bit(results, strategy);
     if (x->count > MOST_LEVELS || y->count > MOST_LEVELS)
         return;
     const Band *band = &charts->options.band;
@@ -188,11 +182,7 @@ void heat_add(Charts *charts, Metric metric, const Factor *x, const Factor *y)
         facets_only(&facets, strategy, level);
         facets_along(&facets, x);
         facets_along(&facets, y);
-        facets_split(&facets,
-                     factor_bit(results, x) | factor_bit(results, y) |
-                         factor_bit(results, strategy),
-                     MOST_MAPS);
-        facets_sort(&facets, y, x);
+        facets_arrange(&facets, y, x, used, MOST_MAPS);
         if (is_map(&facets))
             add_map(charts, &heat, &facets, strategy->level[level].tick);
         facets_free(&facets);

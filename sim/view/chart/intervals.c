@@ -57,11 +57,8 @@ static void finish(ForestPlot *forest, double reference, size_t offered)
     bool narrow = chart_is_narrow(chart);
     axis_see(&forest->axis, axis_exact(reference));
     axis_settle(&forest->axis);
-    plot_height(chart, 1, 1,
-                (forest->two_lines ? 40
-                 : narrow          ? 26
-                                   : 16) *
-                    ((double)forest->count + 0.4));
+    double row_height = forest->two_lines ? 40 : narrow ? 26 : 16;
+    plot_height(chart, 1, 1, row_height * ((double)forest->count + 0.4));
     double width = plot_grid(chart, 1, 1, narrow ? 12 : 18 + 4.7 * (double)forest->longest_name,
                              16 + 4.7 * (double)forest->longest_remark);
     axis_write(&forest->axis, chart, 'x', width);
@@ -94,7 +91,8 @@ void intervals_add_rows(Charts *charts, Metric metric, bool target)
     const Results *results = charts->results;
     const Factor *strategy = factors_strategy(results);
     bool median = target && csv_same_name(results->target.statistic, "median");
-    Chart *chart = charts_add(charts, "intervals", "%s-intervals", metrics[metric].name);
+    Chart *chart =
+        charts_add(charts, "intervals", brief_printf("%s-intervals", metrics[metric].name).text);
     ForestPlot forest = {chart, .axis = plot_target_axis(metric, median)};
     words_add_capital(&chart->title,
                       target ? forest.axis.label : metric_title(results->game, metric));
@@ -109,7 +107,7 @@ void intervals_add_rows(Charts *charts, Metric metric, bool target)
         else if (kind == KIND_NEVER)
             text_add(&forest.remark, "proved endless");
         else
-            metric_add_value(&forest.remark, metric, figure.value, kind, false);
+            text_add(&forest.remark, metric_value(metric, figure.value, kind, false).text);
         factors_add_name(&forest.name, results, row);
         add_row(&forest, figure, (int)kind, plot_colour(strategy, strategy->of[i]));
         floor = row->floor == floor ? floor : NAN;

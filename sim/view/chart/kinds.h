@@ -10,9 +10,8 @@ void trend_add_parameter(Charts *charts, Metric metric, const char *key);
 /* One heat map per strategy; in a report, only the strongest one's. */
 void heat_add(Charts *charts, Metric metric, const Factor *x, const Factor *y);
 
-/* Turn by turn. */
-void curves_add_survival(Charts *charts);
-void curves_add_explained(Charts *charts);
+/* Turn by turn: the games that are still going, or else what --explain recorded. */
+void curves_add(Charts *charts, bool explained);
 
 enum { INTERVALS_MOST_ROWS = 48 };
 
@@ -41,6 +40,6 @@ void suite_charts_add(Charts *charts);
 typedef enum { STRIP_CELLS, STRIP_RUNS, STRIP_MARKED_RUNS } StripStyle;
 void strips_add(Plot *plot, const char *name, const Factor *x, Text *values, StripStyle style);
 
-/* Marks where derived rules step along `x`, in the panel of the items from..to. */
-void strips_add_derived(Plot *plot, const Facets *facets, const Factor *x, size_t from, size_t to);
+/* Marks where derived rules step along `x`, in the panel of these items. */
+void strips_add_derived(Plot *plot, const Factor *x, const FacetItem *first, const FacetItem *end);
 void strips_add_note(Text *notes, const Plot *plot, const Game *game);

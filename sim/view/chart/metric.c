@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "sim/base/number.h"
-
 #define ESTIMATE(field) offsetof(Summary, field), .has_interval = true
 #define NUMBER(field) .offset = offsetof(Summary, field)
 
@@ -164,31 +162,29 @@ bool metric_is_known(const Results *results, Metric metric)
     return false;
 }
 
-void metric_add_figure(Text *text, const Summary *row, Metric metric, bool signs)
+Brief metric_words(const Summary *row, Metric metric, bool signs)
 {
-    metric_add_value(text, metric, metric_figure(row, metric).value, metric_kind(row, metric),
-                     signs);
+    return metric_value(metric, metric_figure(row, metric).value, metric_kind(row, metric), signs);
 }
 
-void metric_add_range(Text *text, Metric metric, double low, double high)
+Brief metric_range(Metric metric, double low, double high)
 {
     double scale = metrics[metric].share ? 100 : 1;
     const char *sign = metrics[metric].share ? "%" : "";
-    text_printf(text, "%.9g%s to %.9g%s%s", scale * low, sign, scale * high, sign,
-                metrics[metric].unit);
+    return brief_printf("%.9g%s to %.9g%s%s", scale * low, sign, scale * high, sign,
+                        metrics[metric].unit);
 }
 
-void metric_add_value(Text *text, Metric metric, double value, FigureKind kind, bool signs)
+Brief metric_value(Metric metric, double value, FigureKind kind, bool signs)
 {
+    const char *lead = "";
     if (kind == KIND_AT_LEAST) {
-        text_add(text, signs ? "≥ " : "at least ");
+        lead = signs ? "≥ " : "at least ";
         value = metric == METRIC_LIFETIME ? number_floor(value, 3) : number_round_down(value);
     } else if (kind == KIND_SPLITTING) {
-        text_add(text, signs ? "≈ " : "about ");
+        lead = signs ? "≈ " : "about ";
         value = number_round(value, 3);
     }
-    if (metrics[metric].share && !isnan(value))
-        number_add_share(text, value, 3);
-    else
-        number_add(text, value);
+    bool share = metrics[metric].share && !isnan(value);
+    return brief_printf("%s%s", lead, (share ? number_share(value, 3) : number_plain(value)).text);
 }

@@ -1,6 +1,7 @@
 /* The figures of a summary's row that can be drawn, and the words for them. */
 #pragma once
 
+#include "sim/base/number.h"
 #include "sim/results/load.h"
 
 /* In the order of their charts. */
@@ -63,8 +64,7 @@ Metric metric_of_target(const Results *results);
 /* The mean, but the lifetime in place of the turns where the run has lifetimes. */
 Metric metric_best_of(const Results *results, Measure measure);
 
-/* What says most about the run: what a user's band is about, or what was compared, or the game's.
- */
+/* What says most about the run: what a band is about, or what was compared, or the game's. */
 Metric metric_leading(const Results *results, const Band *band);
 
 const char *metric_title(const Game *game, Metric metric);
@@ -76,11 +76,11 @@ FigureKind metric_kind(const Summary *row, Metric metric);
 bool metric_in_band(const Summary *row, Metric metric, const Band *band);
 bool metric_is_known(const Results *results, Metric metric);
 
-/* Adds "26.2", "12.5%" or "∞", after "at least" or "about" where that is due; or after ≥ and ≈. */
-void metric_add_figure(Text *text, const Summary *row, Metric metric, bool signs);
+/* "26.2", "12.5%" or "∞", after "at least" or "about" where that is due; or after ≥ and ≈. */
+Brief metric_words(const Summary *row, Metric metric, bool signs);
 
 /* The same for any value of the metric. */
-void metric_add_value(Text *text, Metric metric, double value, FigureKind kind, bool signs);
+Brief metric_value(Metric metric, double value, FigureKind kind, bool signs);
 
-/* Adds "135 to 165 moves". */
-void metric_add_range(Text *text, Metric metric, double low, double high);
+/* "135 to 165 moves". */
+Brief metric_range(Metric metric, double low, double high);

@@ -144,14 +144,14 @@ static void add_all(Charts *charts)
     if (options->metrics)
         return;
     if (!options->x && (!options->brief || !results->game->starts_full))
-        curves_add_survival(charts);
+        curves_add(charts, false);
     if (!options->x && (results->pair_count || results->factor_count == 1))
         cost_add(charts);
     for (Metric metric = METRIC_FULLNESS; metric < METRICS && !options->brief; metric++)
         if (metric != METRIC_SPAWN_CLEARS || !results->game->starts_full)
             add_metric(charts, metric, true);
     if (!options->x)
-        curves_add_explained(charts);
+        curves_add(charts, true);
 }
 
 void charts_pick(Charts *charts)

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "engine/memory.h"
-#include "sim/base/number.h"
 #include "sim/view/chart/words.h"
 
 /* Points, as in page.gp. */
@@ -73,24 +72,19 @@ void plot_band(Chart *chart, Axis *axis, Band band, Metric metric)
 {
     if (!(band.metrics >> metric & 1))
         return;
-    Text words = {0};
-    text_printf(&words, "%s: ", band.name);
-    metric_add_range(&words, metric, band.low, band.high);
-    chart_set_text(chart, "band_text", words.bytes);
+    Brief range = metric_range(metric, band.low, band.high);
+    chart_set_text(chart, "band_text", brief_printf("%s: %s", band.name, range.text).text);
     chart_set(chart, "band_low", band.low);
     chart_set(chart, "band_high", band.high);
     axis_see(axis, axis_exact(band.high));
     axis_see(axis, axis_exact(band.low != 0 ? band.low : NAN));
-    text_free(&words);
 }
 
 void plot_note_compression(Chart *chart, const Axis *axis)
 {
-    if (axis->knee == 0)
-        return;
-    text_add(&chart->notes, " Above ");
-    number_add_power(&chart->notes, (int)lround(log10(axis->knee)));
-    text_add(&chart->notes, " the scale is compressed.");
+    if (axis->knee > 0)
+        text_printf(&chart->notes, " Above %s the scale is compressed.",
+                    number_power((int)lround(log10(axis->knee))).text);
 }
 
 double plot_grid(Chart *chart, size_t panels, size_t columns, double left, double right)
@@ -127,14 +121,6 @@ void plot_panel(Plot *plot, const char *title)
                  "splitting, 3 if never\n");
 }
 
-void plot_facet(Plot *plot, const Facets *facets, size_t at)
-{
-    char *title = facets_title(facets, at);
-    plot->columns = plot_columns(plot->chart, facets->panels);
-    plot_panel(plot, title);
-    free(title);
-}
-
 void plot_series(Plot *plot, const char *name, int colour, SeriesStyle style)
 {
     Chart *chart = plot->chart;
@@ -151,9 +137,20 @@ void plot_series(Plot *plot, const char *name, int colour, SeriesStyle style)
                 plot->panels, series + 1);
 }
 
-void plot_level(Plot *plot, const Factor *factor, size_t level, SeriesStyle style)
+void plot_item(Plot *plot, const Facets *facets, const FacetItem *item, const Factor *series,
+               SeriesStyle style)
 {
-    plot_series(plot, factor->level[level].phrase, plot_colour(factor, level), style);
+    if (item == facets->item)
+        text_add(&plot->chart->about, facets->omitted.bytes);
+    if (item->starts_panel) {
+        char *title = facets_title(facets, item);
+        plot->columns = plot_columns(plot->chart, facets->panels);
+        plot_panel(plot, title);
+        free(title);
+    }
+    if (item->starts_series)
+        plot_series(plot, series->level[item->series].phrase, plot_colour(series, item->series),
+                    style);
 }
 
 void plot_point(Plot *plot, double x, Estimate y, FigureKind kind)
@@ -165,6 +162,11 @@ void plot_point(Plot *plot, double x, Estimate y, FigureKind kind)
     chart_add_numbers(plot->chart, numbers, COUNT_OF(numbers));
 }
 
+void plot_exact(Plot *plot, double x, double y)
+{
+    plot_point(plot, x, axis_exact(y), KIND_PLAYED);
+}
+
 void plot_row(Plot *plot, const Summary *row, double x, Estimate y, FigureKind kind)
 {
     for (int i = 0; i < 3; i++)
@@ -172,10 +174,10 @@ void plot_row(Plot *plot, const Summary *row, double x, Estimate y, FigureKind k
             plot_point(plot, x, i == 1 ? y : axis_exact(NAN), i == 1 ? kind : KIND_PLAYED);
 }
 
-void plot_misses(Plot *plot, const Facets *facets, size_t from, size_t to)
+void plot_misses(Plot *plot, const FacetItem *first, const FacetItem *end)
 {
     const Factor *x = plot->x.factor;
-    for (const FacetItem *item = facets->item + from; item < facets->item + to; item++)
+    for (const FacetItem *item = first; item < end; item++)
         if (results_is_missed(item->row) && item->x < x->count) {
             chart_push(plot->chart, "miss_panel", (double)plot->panels);
             chart_push(plot->chart, "miss_at", x->level[item->x].value);

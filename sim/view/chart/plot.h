@@ -45,20 +45,25 @@ void plot_note_compression(Chart *chart, const Axis *axis);
 void plot_add_title(Chart *chart, const char *title, size_t columns);
 size_t plot_columns(const Chart *chart, size_t panels);
 
-/* Starts a panel; the second, that of the facets' item `at`. A plot may also have none. */
+/* Starts a panel. A plot may also have none. */
 void plot_panel(Plot *plot, const char *title);
-void plot_facet(Plot *plot, const Facets *facets, size_t at);
 
-/* Starts the points of one series in the current panel; the second, of a factor's level. */
+/* Starts the points of one series in the current panel. */
 void plot_series(Plot *plot, const char *name, int colour, SeriesStyle style);
-void plot_level(Plot *plot, const Factor *factor, size_t level, SeriesStyle style);
-void plot_point(Plot *plot, double x, Estimate y, FigureKind kind);
 
-/* The same, but no line runs to or from a row that `tune` could not bring on target. */
+/* Starts the item's panel and its series, unless the item before it has done so. */
+void plot_item(Plot *plot, const Facets *facets, const FacetItem *item, const Factor *series,
+               SeriesStyle style);
+
+/* A point of the current series; the second, one that has no interval. */
+void plot_point(Plot *plot, double x, Estimate y, FigureKind kind);
+void plot_exact(Plot *plot, double x, double y);
+
+/* A point, but no line runs to or from a row that `tune` could not bring on target. */
 void plot_row(Plot *plot, const Summary *row, double x, Estimate y, FigureKind kind);
 
-/* Shades the place of each such row among the items from..to, on the axis plot->x.factor. */
-void plot_misses(Plot *plot, const Facets *facets, size_t from, size_t to);
+/* Shades the place of each such row among these items, on the axis plot->x.factor. */
+void plot_misses(Plot *plot, const FacetItem *first, const FacetItem *end);
 
 /* Settles the axes, and frees the plot. */
 void plot_finish(Plot *plot);

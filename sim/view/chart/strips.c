@@ -49,9 +49,8 @@ static bool has_steps(const FacetItem *first, const FacetItem *end, const Factor
     return steps && single;
 }
 
-void strips_add_derived(Plot *plot, const Facets *facets, const Factor *x, size_t from, size_t to)
+void strips_add_derived(Plot *plot, const Factor *x, const FacetItem *first, const FacetItem *end)
 {
-    const FacetItem *first = facets->item + from, *end = facets->item + to;
     Text *values = memory_new(x->count, sizeof *values);
     for (int rule = MAX_RULES - 1; rule >= RULE_SYMBOLS; rule--) {
         if (!(first->row->derived >> rule & 1) ||
@@ -60,7 +59,7 @@ void strips_add_derived(Plot *plot, const Facets *facets, const Factor *x, size_
         for (const FacetItem *item = first; item < end; item++)
             if (!values[item->x].size)
                 text_add_integer(&values[item->x], item->row->key.rules.value[rule]);
-        strips_add(plot, factors_rule_word(facets->results->game, rule), x, values,
+        strips_add(plot, factors_rule_word(first->row->key.rules.game, rule), x, values,
                    rule >= RULE_OWN ? STRIP_MARKED_RUNS : STRIP_RUNS);
     }
     free(values);

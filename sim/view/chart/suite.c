@@ -46,7 +46,7 @@ static void add_by_task(Charts *charts)
         const SuiteScore *score = add_entry(&plot, results, i, STYLE_JOINED);
         for (size_t task = 0; task <= suite->count; task++) {
             if (task == suite->count) /* a gap in the line sets the mean of all tasks apart */
-                plot_point(&plot, (double)task, axis_exact(NAN), KIND_PLAYED);
+                plot_exact(&plot, (double)task, NAN);
             plot_point(&plot, (double)task, score[task].points, kind_of(&score[task]));
         }
     }
@@ -77,11 +77,10 @@ static void add_profile(Charts *charts)
             if (!isnan(score[task].points.value))
                 points[count++] = score[task].points.value;
         qsort(points, count, sizeof *points, factors_compare_values);
-        plot_point(&plot, fmin(0, least), axis_exact(count ? 1 : NAN), KIND_PLAYED);
+        plot_exact(&plot, fmin(0, least), count ? 1 : NAN);
         for (size_t step = 0; step < 2 * count; step++) {
             size_t above = count - (step + 1) / 2;
-            plot_point(&plot, points[step / 2], axis_exact((double)above / (double)count),
-                       KIND_PLAYED);
+            plot_exact(&plot, points[step / 2], (double)above / (double)count);
         }
     }
     plot_finish(&plot);

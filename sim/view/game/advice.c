@@ -151,16 +151,13 @@ void advice_add_text(Text *text, const Question *question, const Advice *advice)
         text_printf(text, "%s: no move: %s\n", advice->strategy, advice->cause.text);
         return;
     }
-    text_printf(text, "%s: ", advice->strategy);
-    draw_cell(text, view, position, advice->move.from);
-    if (two_cells) {
-        text_add(text, " to ");
-        draw_cell(text, view, position, advice->move.to);
-    }
-    if (advice->cells > 0) {
-        text_add(text, two_cells ? ", which clears " : ", which removes ");
-        draw_points(text, advice->cells, advice->points);
-    }
+    text_printf(text, "%s: %s", advice->strategy,
+                draw_cell(view, position, advice->move.from).text);
+    if (two_cells)
+        text_printf(text, " to %s", draw_cell(view, position, advice->move.to).text);
+    if (advice->cells > 0)
+        text_printf(text, ", which %s %s", two_cells ? "clears" : "removes",
+                    draw_points(advice->cells, advice->points).text);
     text_add(text, "\n");
 }
 

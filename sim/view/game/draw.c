@@ -3,39 +3,34 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define PLAIN "\033[0m"
-
-static void start_colour(Text *text, const GameView *view, const Glyph *glyph)
+static Brief start_colour(const GameView *view, const Glyph *glyph)
 {
-    if (view->colour)
-        text_printf(text, "\033[48;5;%d;38;5;%dm", glyph->colour, glyph_is_dark(glyph) ? 231 : 16);
+    return view->colour ? brief_printf("\033[48;5;%d;38;5;%dm", glyph->colour,
+                                       glyph_is_dark(glyph) ? 231 : 16)
+                        : (Brief){""};
 }
 
-static void end_colour(Text *text, const GameView *view)
+static const char *end_colour(const GameView *view)
 {
-    if (view->colour)
-        text_add(text, PLAIN);
+    return view->colour ? "\033[0m" : "";
 }
 
-void draw_symbol(Text *text, const GameView *view, int symbol)
+Brief draw_symbol(const GameView *view, int symbol)
 {
-    start_colour(text, view, &view->glyphs.of[symbol]);
-    text_add(text, view->glyphs.of[symbol].text);
-    end_colour(text, view);
+    const Glyph *glyph = &view->glyphs.of[symbol];
+    return brief_printf("%s%s%s", start_colour(view, glyph).text, glyph->text, end_colour(view));
 }
 
-void draw_cell(Text *text, const GameView *view, const Position *position, Cell cell)
+Brief draw_cell(const GameView *view, const Position *position, Cell cell)
 {
     Spot spot = view->engine->spot(position, cell);
-    text_add_integer(text, spot.row);
-    text_add(text, ",");
-    text_add_integer(text, spot.col);
+    return brief_printf("%d,%d", spot.row, spot.col);
 }
 
-void draw_points(Text *text, int cells, int64_t points)
+Brief draw_points(int cells, int64_t points)
 {
-    text_printf(text, "%d cell%s for %" PRId64 " point%s", cells, cells == 1 ? "" : "s", points,
-                points == 1 ? "" : "s");
+    return brief_printf("%d cell%s for %" PRId64 " point%s", cells, cells == 1 ? "" : "s", points,
+                        points == 1 ? "" : "s");
 }
 
 void draw_mark_move(const GameView *view, const Position *position, Move move, uint8_t *marks)
@@ -92,16 +87,16 @@ static void add_cell(Text *text, const GameView *view, const Style *style, int s
 {
     if (symbol != EMPTY) {
         const Glyph *glyph = &view->glyphs.of[symbol];
-        start_colour(text, view, glyph);
+        text_add(text, start_colour(view, glyph).text);
         add_square(text, style, glyph->text, glyph->columns, mark);
-        end_colour(text, view);
+        text_add(text, end_colour(view));
     } else if (mark == MARK_CHOSEN || mark == MARK_PATH) {
         add_square(text, style, style->path, 1, mark);
     } else if (coming != EMPTY) {
         if (view->colour)
             text_printf(text, "\033[1;38;5;%dm", view->glyphs.of[coming].colour);
         add_square(text, style, style->coming, 1, MARK_NONE);
-        end_colour(text, view);
+        text_add(text, end_colour(view));
     } else {
         add_square(text, style, style->empty, 1, MARK_NONE);
     }
@@ -112,20 +107,6 @@ static void end_line(Text *text)
     while (text->bytes[text->size - 1] == ' ')
         text->size--;
     text_add(text, "\n");
-}
-
-static void add_preview(Text *text, const GameView *view, const Position *position,
-                        const Spawn *spawns, int count)
-{
-    for (int i = 0; i < count; i++) {
-        text_add(text, i ? "  " : "next: ");
-        draw_symbol(text, view, spawns[i].symbol);
-        if (spawns[i].cell != NO_CELL) {
-            text_add(text, " ");
-            draw_cell(text, view, position, spawns[i].cell);
-        }
-    }
-    text_add(text, count ? "\n" : "");
 }
 
 void draw_board(Text *text, const GameView *view, const Position *position, const uint8_t *marks)
@@ -149,5 +130,10 @@ void draw_board(Text *text, const GameView *view, const Position *position, cons
             add_cell(text, view, &style, board[at], coming[at], marks[at]);
         end_line(text);
     }
-    add_preview(text, view, position, spawns, previewed);
+    for (int i = 0; i < previewed; i++) {
+        text_printf(text, "%s%s", i ? "  " : "next: ", draw_symbol(view, spawns[i].symbol).text);
+        if (spawns[i].cell != NO_CELL)
+            text_printf(text, " %s", draw_cell(view, position, spawns[i].cell).text);
+    }
+    text_add(text, previewed ? "\n" : "");
 }

@@ -1,6 +1,7 @@
 /* Boards as labelled text. */
 #pragma once
 
+#include "sim/base/number.h"
 #include "sim/view/game/game_view.h"
 
 /* How a cell stands out. */
@@ -11,13 +12,10 @@ typedef enum {
     MARK_PATH,   /*  *  */
 } Mark;
 
-void draw_symbol(Text *text, const GameView *view, int symbol);
-
-/* Adds "row,col". */
-void draw_cell(Text *text, const GameView *view, const Position *position, Cell cell);
-
-/* Adds "5 cells for 10 points". */
-void draw_points(Text *text, int cells, int64_t points);
+/* "A" in its colour, "2,7" for a row and a column, and "5 cells for 10 points". */
+Brief draw_symbol(const GameView *view, int symbol);
+Brief draw_cell(const GameView *view, const Position *position, Cell cell);
+Brief draw_points(int cells, int64_t points);
 
 /* Marks what a legal move concerns: its cells, its path, or its group. `marks` has a Mark for
  * each place of the board. */

@@ -11,16 +11,6 @@ void trace_end_line(Trace *trace)
     trace->line_open = false;
 }
 
-static void add_spawn(Trace *trace, const Position *position, const Event *event)
-{
-    text_add(&trace->text, trace->line_open ? "  " : "new: ");
-    draw_symbol(&trace->text, trace->view, event->symbol);
-    text_add(&trace->text, " ");
-    draw_cell(&trace->text, trace->view, position, event->move.to);
-    trace->marks[game_view_place(trace->view, position, event->move.to)] = MARK_NEW;
-    trace->line_open = true;
-}
-
 static void add_move(Trace *trace, const Position *position, Move move)
 {
     const GameView *view = trace->view;
@@ -28,38 +18,13 @@ static void add_move(Trace *trace, const Position *position, Move move)
     int8_t board[MAX_CELLS];
     Spot path[MAX_CELLS];
     view->engine->board(position, board);
-    text_add(text, "move: ");
-    draw_symbol(text, view, board[game_view_place(view, position, move.from)]);
-    text_add(text, " from ");
-    draw_cell(text, view, position, move.from);
-    text_add(text, " to ");
-    draw_cell(text, view, position, move.to);
+    text_printf(text, "move: %s from %s to %s",
+                draw_symbol(view, board[game_view_place(view, position, move.from)]).text,
+                draw_cell(view, position, move.from).text, draw_cell(view, position, move.to).text);
     int steps = game_view_path(view, position, move, path) - 1;
     if (steps > 0)
         text_printf(text, " in %d step%s", steps, steps == 1 ? "" : "s");
     text_add(text, "\n");
-}
-
-static void add_clear(Trace *trace, const Position *position, const Event *event)
-{
-    text_add(&trace->text, event->by_spawn ? "clear by a spawn: " : "clear: ");
-    draw_points(&trace->text, event->count, event->points);
-    for (int i = 0; i < event->count; i++) {
-        text_add(&trace->text, i ? " " : ", at ");
-        draw_cell(&trace->text, trace->view, position, event->cells[i]);
-    }
-    text_add(&trace->text, "\n");
-}
-
-static void add_remove(Trace *trace, const Position *position, const Event *event)
-{
-    text_add(&trace->text, "remove: ");
-    draw_points(&trace->text, event->count, event->points);
-    text_add(&trace->text, ", the group of ");
-    draw_symbol(&trace->text, trace->view, event->symbol);
-    text_add(&trace->text, " at ");
-    draw_cell(&trace->text, trace->view, position, event->move.from);
-    text_add(&trace->text, "\n");
 }
 
 static bool is_move(const Event *event)
@@ -69,24 +34,38 @@ static bool is_move(const Event *event)
 
 static void see_event(Trace *trace, const Position *position, const Event *event)
 {
+    const GameView *view = trace->view;
+    Text *text = &trace->text;
     if (event->kind != EVENT_SPAWN)
         trace_end_line(trace);
     if (is_move(event))
-        memset(trace->marks, MARK_NONE, (size_t)rules_cells(trace->view->rules));
-    if (event->kind == EVENT_SPAWN)
-        add_spawn(trace, position, event);
-    else if (event->kind == EVENT_MOVE)
+        memset(trace->marks, MARK_NONE, (size_t)rules_cells(view->rules));
+    if (event->kind == EVENT_SPAWN) {
+        text_printf(text, "%s%s %s",
+                    trace->line_open ? "  " : "new: ", draw_symbol(view, event->symbol).text,
+                    draw_cell(view, position, event->move.to).text);
+        trace->marks[game_view_place(view, position, event->move.to)] = MARK_NEW;
+        trace->line_open = true;
+    } else if (event->kind == EVENT_MOVE) {
         add_move(trace, position, event->move);
-    else if (event->kind == EVENT_CLEAR)
-        add_clear(trace, position, event);
-    else if (event->kind == EVENT_REMOVE)
-        add_remove(trace, position, event);
-    else if (event->kind == EVENT_BONUS)
-        text_printf(&trace->text, "the board ends with %d left: %+" PRId64 " to the score\n",
+    } else if (event->kind == EVENT_CLEAR) {
+        text_printf(text, "clear%s: %s, at", event->by_spawn ? " by a spawn" : "",
+                    draw_points(event->count, event->points).text);
+        for (int i = 0; i < event->count; i++)
+            text_printf(text, " %s", draw_cell(view, position, event->cells[i]).text);
+        text_add(text, "\n");
+    } else if (event->kind == EVENT_REMOVE) {
+        text_printf(text, "remove: %s, the group of %s at %s\n",
+                    draw_points(event->count, event->points).text,
+                    draw_symbol(view, event->symbol).text,
+                    draw_cell(view, position, event->move.from).text);
+    } else if (event->kind == EVENT_BONUS) {
+        text_printf(text, "the board ends with %d left: %+" PRId64 " to the score\n",
                     position_outcome(position)->left, event->points);
-    else if (event->kind == EVENT_DEAL)
-        text_printf(&trace->text, "the target is reached: stage %" PRIu32 " is dealt\n",
+    } else if (event->kind == EVENT_DEAL) {
+        text_printf(text, "the target is reached: stage %" PRIu32 " is dealt\n",
                     position_outcome(position)->stages);
+    }
 }
 
 static void start(Trace *trace, const Position *position)

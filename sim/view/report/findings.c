@@ -1,17 +1,37 @@
-#include "sim/view/report/findings.h"
-
 #include <math.h>
 #include <stdlib.h>
 
 #include "engine/memory.h"
-#include "sim/base/number.h"
 #include "sim/view/chart/words.h"
 #include "sim/view/report/jumps.h"
+#include "sim/view/report/sections.h"
 
 /* A mean this near the floor shows that play made next to no difference. */
 #define NEAR_FLOOR 1.1
 
-typedef bool RowTest(const Summary *row);
+/* The finding that is being put together. */
+typedef struct {
+    const Results *results;
+    const Band *band;
+    Text summary;
+    HtmlList lines;
+} Finding;
+
+typedef enum { IN_BAND, FORFEITED, ALL_CAPPED, ENDLESS, TOO_LONG } RowTest;
+
+static bool passes(const Finding *finding, const Summary *row, RowTest test)
+{
+    FigureKind lifetime = metric_kind(row, METRIC_LIFETIME);
+    if (test == IN_BAND)
+        return metric_in_band(row, (Metric)__builtin_ctz(finding->band->metrics), finding->band);
+    if (test == FORFEITED)
+        return row->forfeits > 0;
+    if (test == ALL_CAPPED)
+        return row->censored > 0 && row->censored == summary_counted(row) &&
+               row->key.max_turns > row->floor;
+    return test == ENDLESS ? lifetime == KIND_NEVER
+                           : lifetime != KIND_NEVER && lifetime != KIND_PLAYED;
+}
 
 /* Adds a line that names rule sets, unless there is none. */
 static void add_names(HtmlList *lines, const char *who, HtmlList *names)
@@ -28,35 +48,35 @@ static void add_name(HtmlList *names, const Results *results, const Summary *row
 {
     Text name = {0};
     factors_add_rule_set(&name, results, row);
-    if (lifetime) {
-        text_add(&name, " (");
-        metric_add_figure(&name, row, METRIC_LIFETIME, false);
-        text_add(&name, ")");
-    }
+    if (lifetime)
+        text_printf(&name, " (%s)", metric_words(row, METRIC_LIFETIME, false).text);
     names->in_line = true;
     html_list_add(names, &name);
 }
 
-/* Lists the rule sets where every strategy passes the test, then each strategy's others; or, with
- * lifetimes to tell, each strategy's. Returns how many rows pass. */
-static size_t list_passing(HtmlList *lines, const Results *results, RowTest *test, bool lifetimes)
+/* Lists the rule sets where every strategy passes the test, then each strategy's others; for a
+ * band, or with lifetimes to tell, all of each strategy's. Returns how many rows pass. */
+static size_t list_passing(Finding *finding, RowTest test)
 {
+    const Results *results = finding->results;
     const Factor *strategy = factors_strategy(results);
     size_t sets, *set = factors_rule_sets(results, &sets), total = 0;
     size_t *passed = memory_new(sets, sizeof *passed);
-    size_t all = strategy->count > 1 && !lifetimes ? strategy->count : SIZE_MAX;
+    size_t all =
+        strategy->count > 1 && test != TOO_LONG && test != IN_BAND ? strategy->count : SIZE_MAX;
     HtmlList every = {0}, *own = memory_new(strategy->count, sizeof *own);
     for (size_t i = 0; i < results->count; i++)
-        if (test(&results->row[i]) && ++passed[set[i]] == all)
+        if (passes(finding, &results->row[i], test) && ++passed[set[i]] == all)
             add_name(&every, results, &results->row[i], false);
     for (size_t i = 0; i < results->count; i++) {
-        total += test(&results->row[i]);
-        if (test(&results->row[i]) && passed[set[i]] != all)
-            add_name(&own[strategy->of[i]], results, &results->row[i], lifetimes);
+        bool passing = passes(finding, &results->row[i], test);
+        total += passing;
+        if (passing && passed[set[i]] != all)
+            add_name(&own[strategy->of[i]], results, &results->row[i], test == TOO_LONG);
     }
-    add_names(lines, "Every strategy", &every);
+    add_names(&finding->lines, "Every strategy", &every);
     for (size_t level = 0; level < strategy->count; level++)
-        add_names(lines, strategy->level[level].phrase, &own[level]);
+        add_names(&finding->lines, strategy->level[level].phrase, &own[level]);
     free(set);
     free(passed);
     free(own);
@@ -67,48 +87,29 @@ static size_t list_passing(HtmlList *lines, const Results *results, RowTest *tes
 static void add_count(Text *text, size_t count, size_t total, const char *noun, const char *some,
                       const char *none)
 {
-    if (count == 0) {
-        text_printf(text, "%s.", none);
-    } else if (total == 1) {
-        words_add_capital(text, some);
-        text_add(text, ".");
-    } else {
-        text_add(text, "In ");
-        number_add(text, (double)count);
-        text_add(text, " of ");
-        number_add(text, (double)total);
-        text_printf(text, " %ss, %s.", noun, some);
-    }
+    if (count > 0 && total > 1)
+        text_printf(text, "In %s of %s %ss, %s", number_plain((double)count).text,
+                    number_plain((double)total).text, noun, some);
+    else
+        words_add_capital(text, count ? some : none);
+    text_add(text, ".");
 }
 
-static bool has_forfeits(const Summary *row)
+static void find_passing(Finding *finding, RowTest test, const char *some, const char *none)
 {
-    return row->forfeits > 0;
+    add_count(&finding->summary, list_passing(finding, test), finding->results->count,
+              "combination", some, none);
 }
 
-static bool all_capped(const Summary *row)
+static void find_capped(Finding *finding)
 {
-    return row->censored > 0 && row->censored == summary_counted(row) &&
-           row->key.max_turns > row->floor;
-}
-
-static bool is_endless(const Summary *row)
-{
-    return metric_kind(row, METRIC_LIFETIME) == KIND_NEVER;
-}
-
-static bool is_too_long(const Summary *row)
-{
-    return metric_kind(row, METRIC_LIFETIME) != KIND_PLAYED && !is_endless(row);
-}
-
-static void find_capped(const Results *results, Text *summary, HtmlList *lines)
-{
-    size_t all = list_passing(lines, results, all_capped, false), some = 0, cut = 0;
+    const Results *results = finding->results;
+    Text *summary = &finding->summary;
+    size_t all = list_passing(finding, ALL_CAPPED), some = 0, cut = 0;
     for (const Summary *row = results->row; row < results->row + results->count; row++) {
         bool too_low = row->censored > 0 && row->key.max_turns <= row->floor;
         cut += too_low;
-        some += row->censored > 0 && !too_low && !all_capped(row);
+        some += row->censored > 0 && !too_low && !passes(finding, row, ALL_CAPPED);
     }
     if (all || !some)
         add_count(summary, all, results->count, "combination", "every game reached the cap",
@@ -126,33 +127,6 @@ static void find_capped(const Results *results, Text *summary, HtmlList *lines)
         text_add(summary, !results->game->starts_full
                               ? " Run it with --lifetimes to learn how long they would last."
                               : " A higher --max-turns would see them end.");
-}
-
-static void find_forfeits(const Results *results, Text *summary, HtmlList *lines)
-{
-    bool left_out = false;
-    for (size_t i = 0; i < results->count; i++)
-        left_out |= results->row[i].left_out > 0;
-    add_count(summary, list_passing(lines, results, has_forfeits, false), results->count,
-              "combination",
-              left_out ? "games were forfeited; they count in no other figure"
-                       : "games were forfeited; each counts as it then stood",
-              "");
-}
-
-static void find_endless(const Results *results, Text *summary, HtmlList *lines)
-{
-    add_count(summary, list_passing(lines, results, is_endless, false), results->count,
-              "combination", "it is proved that the game cannot end", "No game was proved endless");
-}
-
-static void find_too_long(const Results *results, Text *summary, HtmlList *lines)
-{
-    add_count(summary, list_passing(lines, results, is_too_long, true), results->count,
-              "combination",
-              "games outlasted the cap, and the expected turns are a rare-event estimate (“about”) "
-              "or a lower bound",
-              "No lifetime had to be estimated or bounded");
 }
 
 static bool is_hopeless(const Summary *row)
@@ -195,70 +169,64 @@ static void find_hopeless(const Results *results, Text *summary, HtmlList *lines
     free(settled);
 }
 
-static void add_article(Text *html, const char *id, const char *title, Text *summary,
-                        HtmlList *lines)
+/* Leaves the finding empty, for the next one. */
+static void add_article(Text *html, const char *id, const char *title, Finding *finding)
 {
     text_printf(html, "<article id=\"%s\">\n<h3>%s</h3>\n", id, title);
-    html_add_element(html, "p", summary->bytes);
-    html_add_list(html, lines);
+    html_take_element(html, "p", &finding->summary);
+    html_add_list(html, &finding->lines);
     text_add(html, "</article>\n");
-    text_free(summary);
-}
-
-static void add_band(Text *html, const Results *results, const Band *band)
-{
-    const Factor *strategy = factors_strategy(results);
-    Metric metric = (Metric)__builtin_ctz(band->metrics);
-    HtmlList lines = {0}, *own = memory_new(strategy->count, sizeof *own);
-    size_t count = 0;
-    for (size_t i = 0; i < results->count; i++)
-        if (metric_in_band(&results->row[i], metric, band)) {
-            add_name(&own[strategy->of[i]], results, &results->row[i], false);
-            count++;
-        }
-    for (size_t level = 0; level < strategy->count; level++)
-        add_names(&lines, strategy->level[level].phrase, &own[level]);
-    Text summary = {0};
-    text_printf(&summary, "The %s is ", band->name);
-    metric_add_range(&summary, metric, band->low, band->high);
-    text_printf(&summary, ". It holds %zu of the %zu combinations, by their %s.", count,
-                results->count, metrics[metric].axis);
-    add_article(html, "band", "In the band", &summary, &lines);
-    free(own);
-}
-
-static void add_finding(Text *html, const Results *results, const char *id, const char *title,
-                        void (*find)(const Results *, Text *summary, HtmlList *lines))
-{
-    Text summary = {0};
-    HtmlList lines = {0};
-    find(results, &summary, &lines);
-    add_article(html, id, title, &summary, &lines);
+    finding->lines.count = 0;
 }
 
 void findings_add(Text *html, const Results *results, const Band *band)
 {
-    bool capped = false, forfeits = false;
-    for (size_t i = 0; i < results->count; i++) {
-        capped |= results->row[i].censored > 0;
-        forfeits |= has_forfeits(&results->row[i]);
+    Finding finding = {results, .band = band};
+    bool capped = false, forfeits = false, left_out = false;
+    for (const Summary *row = results->row; row < results->row + results->count; row++) {
+        capped |= row->censored > 0;
+        forfeits |= row->forfeits > 0;
+        left_out |= row->left_out > 0;
     }
     text_add(html, "<section id=\"findings\">\n<h2>Findings</h2>\n");
-    if (band->metrics)
-        add_band(html, results, band);
-    if (forfeits)
-        add_finding(html, results, "forfeits", "Forfeits", find_forfeits);
-    if (metric_is_known(results, METRIC_LIFETIME)) {
-        add_finding(html, results, "endless", "Games that never end", find_endless);
-        add_finding(html, results, "long", "Games too long to play out", find_too_long);
-    } else if (rules_are_survived(&results->rules) || capped) {
-        add_finding(html, results, "endless", "Games that outlast the cap", find_capped);
+    if (band->metrics) {
+        Metric metric = (Metric)__builtin_ctz(band->metrics);
+        text_printf(&finding.summary,
+                    "The %s is %s. It holds %zu of the %zu combinations, by their %s.", band->name,
+                    metric_range(metric, band->low, band->high).text,
+                    list_passing(&finding, IN_BAND), results->count, metrics[metric].axis);
+        add_article(html, "band", "In the band", &finding);
     }
-    add_finding(html, results, "hopeless", "Hopeless games", find_hopeless);
+    if (forfeits) {
+        find_passing(&finding, FORFEITED,
+                     left_out ? "games were forfeited; they count in no other figure"
+                              : "games were forfeited; each counts as it then stood",
+                     "");
+        add_article(html, "forfeits", "Forfeits", &finding);
+    }
+    if (metric_is_known(results, METRIC_LIFETIME)) {
+        find_passing(&finding, ENDLESS, "it is proved that the game cannot end",
+                     "No game was proved endless");
+        add_article(html, "endless", "Games that never end", &finding);
+        find_passing(&finding, TOO_LONG,
+                     "games outlasted the cap, and the expected turns are a rare-event estimate "
+                     "(“about”) or a lower bound",
+                     "No lifetime had to be estimated or bounded");
+        add_article(html, "long", "Games too long to play out", &finding);
+    } else if (rules_are_survived(&results->rules) || capped) {
+        find_capped(&finding);
+        add_article(html, "endless", "Games that outlast the cap", &finding);
+    }
+    find_hopeless(results, &finding.summary, &finding.lines);
+    add_article(html, "hopeless", "Hopeless games", &finding);
     /* What a comparison compared is left to its verdicts, which rest on paired games. */
-    if (!results->pair_count)
-        add_finding(html, results, "skill", "Where skill pays most", jumps_of_skill);
-    if (!results->pair_count || !*results->pair->by)
-        add_finding(html, results, "cliffs", "Cliffs", jumps_of_rules);
+    if (!results->pair_count) {
+        jumps_of_skill(results, &finding.summary, &finding.lines);
+        add_article(html, "skill", "Where skill pays most", &finding);
+    }
+    if (!results->pair_count || !*results->pair->by) {
+        jumps_of_rules(results, &finding.summary, &finding.lines);
+        add_article(html, "cliffs", "Cliffs", &finding);
+    }
     text_add(html, "</section>\n");
 }

@@ -1,10 +1,8 @@
-#include "sim/view/report/gallery.h"
-
 #include <math.h>
 
-#include "sim/view/chart/metric.h"
 #include "sim/view/game/glyphs.h"
 #include "sim/view/report/html.h"
+#include "sim/view/report/sections.h"
 #include "sim/view/report/sortable.h"
 
 /* Each cell is an element, and browsers grow slow beyond so many. */
@@ -22,20 +20,18 @@ static void add_picture(Text *html, const Results *results, const LevelRow *row,
                         const Glyphs *glyphs)
 {
     Metric metric = metric_named(results->levels.figure);
+    bool outside = csv_same_name(row->in_band, "no");
     Text words = {0};
     add_name(&words, row);
-    text_printf(html, "<figure%s>\n<figcaption>",
-                csv_same_name(row->in_band, "no") ? " class=\"outside\"" : "");
-    html_add_element(html, "b", words.bytes);
-    text_clear(&words);
-    metric_add_value(&words, metric, row->figure.value, KIND_PLAYED, false);
+    text_printf(html, "<figure%s>\n<figcaption>", outside ? " class=\"outside\"" : "");
+    html_take_element(html, "b", &words);
     text_printf(html,
                 "%s%s<br>%.0f×%.0f, %.0f %s%s</figcaption>\n"
                 "<div class=\"board\" style=\"--columns: %.0f; --side: %.0f\">",
-                words.bytes, metrics[metric].unit, row->width, row->height, row->symbols,
-                factors_rule_word(results->game, RULE_SYMBOLS),
-                csv_same_name(row->in_band, "no") ? "; not in the band" : "", row->width,
-                fmax(row->width, row->height));
+                metric_value(metric, row->figure.value, KIND_PLAYED, false).text,
+                metrics[metric].unit, row->width, row->height, row->symbols,
+                factors_rule_word(results->game, RULE_SYMBOLS), outside ? "; not in the band" : "",
+                row->width, fmax(row->width, row->height));
     for (size_t i = 0; i < (size_t)(row->width * row->height); i++)
         if (row->cells[i] == EMPTY)
             text_add(html, "<i></i>");
@@ -49,7 +45,6 @@ static void add_picture(Text *html, const Results *results, const LevelRow *row,
         text_add(html, "</details>\n");
     }
     text_add(html, "</figure>\n");
-    text_free(&words);
 }
 
 void gallery_add_pictures(Text *html, const Results *results)
@@ -84,36 +79,30 @@ void gallery_add_pictures(Text *html, const Results *results)
     text_add(html, "</section>\n");
 }
 
-/* Columns that only some files have. */
-enum { SHOW_GOAL = 1, SHOW_BAND = 2 };
-
-static void add_row(Sortable *table, const Results *results, size_t number, uint32_t shown)
+static void add_row(Sortable *table, const Results *results, size_t number, uint32_t unused)
 {
+    (void)unused;
     const LevelRow *row = &results->levels.row[number];
     Metric metric = metric_named(results->levels.figure);
     add_name(&table->words, row);
-    sortable_add_cell(table, "board", false, NAN);
-    metric_add_value(&table->words, metric, row->figure.value, KIND_PLAYED, true);
-    sortable_add_cell(table, metrics[metric].name, true, row->figure.value);
+    sortable_add_words(table, "board", "");
+    sortable_add_figure(table, metrics[metric].name,
+                        metric_value(metric, row->figure.value, KIND_PLAYED, true).text,
+                        row->figure.value);
     sortable_add_interval(table, row->figure.low, row->figure.high, metrics[metric].share);
-    if (shown & SHOW_GOAL) {
-        metric_add_value(&table->words, metric, row->goal, KIND_PLAYED, true);
-        sortable_add_cell(table, "even slope", true, row->goal);
-    }
-    if (shown & SHOW_BAND)
+    if (!isnan(results->levels.row->goal))
+        sortable_add_figure(table, "even slope",
+                            metric_value(metric, row->goal, KIND_PLAYED, true).text, row->goal);
+    else if (*results->levels.row->in_band)
         sortable_add_words(table, "in band", row->in_band);
     text_printf(&table->words, "%.0f×%.0f", row->width, row->height);
-    sortable_add_cell(table, "size", true, row->width * row->height);
+    sortable_add_figure(table, "size", "", row->width * row->height);
     sortable_add_number(table, factors_rule_word(results->game, RULE_SYMBOLS), row->symbols);
     sortable_add_number(table, "games", row->games);
 }
 
 void gallery_add_table(Text *html, const Results *results)
 {
-    const LevelRow *first = results->levels.row;
     text_add(html, "<section id=\"table\">\n<h2>Every board</h2>\n");
-    sortable_add(html, results, results->levels.count, add_row,
-                 !isnan(first->goal) ? SHOW_GOAL
-                 : *first->in_band   ? SHOW_BAND
-                                     : 0);
+    sortable_add(html, results, results->levels.count, add_row, 0);
 }

@@ -27,6 +27,12 @@ void html_add_element(Text *html, const char *tag, const char *text)
     text_printf(html, "</%s>\n", tag);
 }
 
+void html_take_element(Text *html, const char *tag, Text *text)
+{
+    html_add_element(html, tag, text_string(text));
+    text_free(text);
+}
+
 static size_t most_shown(const HtmlList *list)
 {
     return list->in_line ? NAMES_SHOWN : LINES_SHOWN;

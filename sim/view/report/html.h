@@ -8,6 +8,8 @@
 /* Text for an element or a quoted attribute. */
 void html_add_text(Text *html, const char *text);
 void html_add_element(Text *html, const char *tag, const char *text);
+/* The same, and frees the text. */
+void html_take_element(Text *html, const char *tag, Text *text);
 
 /* Start with {0} for the lines of a list, or with {.in_line = true} for names in a sentence. */
 typedef struct {

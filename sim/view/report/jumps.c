@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "engine/memory.h"
-#include "sim/base/number.h"
 #include "sim/view/chart/metric.h"
 
 /* The least ratio that is a cliff: of a length, and of any other measure. */
@@ -96,26 +95,22 @@ static double lead_of(const Jump *jump, Metric metric)
 static void add_skill(Text *text, const Results *results, const Jump *jump, Metric metric)
 {
     FigureKind kind = metric_kind(jump->to, metric);
-    bool turns = is_length(metric);
+    const char *worst = results_strategy(results, jump->from);
+    const char *about = kind == KIND_AT_LEAST    ? "at least "
+                        : is_rough(jump, metric) ? "about "
+                                                 : "";
+    Brief from = metric_words(jump->from, metric, false),
+          to = metric_words(jump->to, metric, false);
     factors_add_rule_set(text, results, jump->to);
     text_printf(text, ": %s ", results_strategy(results, jump->to));
-    if (kind == KIND_NEVER) {
-        text_printf(text, "never dies, while %s lasts ", results_strategy(results, jump->from));
-        metric_add_figure(text, jump->from, metric, false);
-        text_add(text, " turns");
-        return;
-    }
-    text_printf(text, "%s %s", turns ? "lasts" : "scores",
-                kind == KIND_AT_LEAST    ? "at least "
-                : is_rough(jump, metric) ? "about "
-                                         : "");
-    number_add(text, jump->size);
-    text_printf(text, " %s %s (", turns ? "times as long as" : "more than",
-                results_strategy(results, jump->from));
-    metric_add_figure(text, jump->to, metric, false);
-    text_printf(text, "%s against ", metrics[metric].unit);
-    metric_add_figure(text, jump->from, metric, false);
-    text_add(text, ")");
+    if (kind == KIND_NEVER)
+        text_printf(text, "never dies, while %s lasts %s turns", worst, from.text);
+    else
+        text_printf(text,
+                    is_length(metric) ? "lasts %s%s times as long as %s (%s%s against %s)"
+                                      : "scores %s%s more than %s (%s%s against %s)",
+                    about, number_plain(jump->size).text, worst, to.text, metrics[metric].unit,
+                    from.text);
 }
 
 void jumps_of_skill(const Results *results, Text *summary, HtmlList *lines)
@@ -214,14 +209,12 @@ static void add_derived(Text *text, const Results *results, const Jump *jump)
         }
 }
 
-static void add_cliff_side(Text *text, const Summary *row, Metric metric, bool with_unit)
+static Brief cliff_side(const Summary *row, Metric metric, bool with_unit)
 {
-    if (metric_kind(row, metric) == KIND_NEVER) {
-        text_add(text, "an endless game");
-        return;
-    }
-    metric_add_figure(text, row, metric, false);
-    text_add(text, with_unit ? metrics[metric].unit : "");
+    if (metric_kind(row, metric) == KIND_NEVER)
+        return (Brief){"an endless game"};
+    return brief_printf("%s%s", metric_words(row, metric, false).text,
+                        with_unit ? metrics[metric].unit : "");
 }
 
 static void add_cliff(Text *text, const Results *results, const Jump *jump, Metric metric)
@@ -233,10 +226,8 @@ static void add_cliff(Text *text, const Results *results, const Jump *jump, Metr
     add_derived(text, results, jump);
     text_add(text, " (");
     factors_add_levels(text, results, jump->from, factor_bit(results, factor));
-    text_add(text, "): from ");
-    add_cliff_side(text, jump->from, metric, true);
-    text_add(text, " to ");
-    add_cliff_side(text, jump->to, metric, metric_kind(jump->from, metric) == KIND_NEVER);
+    text_printf(text, "): from %s to %s", cliff_side(jump->from, metric, true).text,
+                cliff_side(jump->to, metric, metric_kind(jump->from, metric) == KIND_NEVER).text);
 }
 
 void jumps_of_rules(const Results *results, Text *summary, HtmlList *lines)

@@ -4,38 +4,35 @@
 
 #include "sim/view/chart/caption.h"
 #include "sim/view/chart/gnuplot.h"
-#include "sim/view/report/findings.h"
-#include "sim/view/report/gallery.h"
 #include "sim/view/report/html.h"
+#include "sim/view/report/sections.h"
 #include "sim/view/report/svg.h"
-#include "sim/view/report/tables.h"
-#include "sim/view/report/tuning.h"
 #include "strategies/asset.h"
 
-static void add_charts(Text *html, const Results *results, Pictures pictures)
+static void add_charts(Text *html, const Results *results, const Charts *wide, const Charts *narrow)
 {
     text_add(html, "<section id=\"charts\">\n<h2>Charts</h2>\n");
-    if (!pictures.charts)
+    if (!wide)
         html_add_element(
             html, "p",
             "There are no charts, because gnuplot was not found. To get them, " GNUPLOT_ADVICE
             ", and make the report again.");
-    for (size_t i = 0; pictures.charts && i < pictures.charts->count; i++) {
-        const Chart *chart = &pictures.charts->chart[i];
+    for (size_t i = 0; wide && i < wide->count; i++) {
+        const Chart *chart = &wide->chart[i];
         bool heat = strcmp(chart->script, "heat") == 0;
         text_printf(html,
                     "<picture id=\"%s\" class=\"%s\" style=\"max-width: %dpx\">\n"
                     "<source media=\"screen and (max-width: 520px)\" srcset=\"",
                     chart->name, chart->script,
                     chart->options->width ? chart->options->width : 800);
-        svg_add_address(html, pictures.narrow[i].bytes, heat);
+        svg_add_address(html, narrow->chart[i].picture.bytes, heat);
         text_add(html, "\">\n<img alt=\"");
         html_add_text(html, chart->title.bytes);
         text_add(html, "\" src=\"");
-        svg_add_address(html, pictures.wide[i].bytes, heat);
+        svg_add_address(html, chart->picture.bytes, heat);
         text_add(html, "\">\n</picture>\n");
     }
-    if (pictures.charts && results->count)
+    if (wide && results->count)
         text_add(html,
                  "<p class=\"hint\">For other charts, give <code>--metric</code>, <code>--x</code> "
                  "or <code>--only</code>; <code>tilesim chart</code> draws them all.</p>\n");
@@ -78,11 +75,9 @@ static void add_head(Text *html, const Results *results, const char *source, con
     html_add_element(html, "title", words.bytes);
     text_printf(html, "<style>\n%s</style>\n</head>\n<body>\n<header>\n",
                 asset_find("sim/view/web/report.css")->bytes);
-    html_add_element(html, "h1", words.bytes);
-    text_clear(&words);
+    html_take_element(html, "h1", &words);
     caption_add(&words, results);
-    html_add_element(html, "p", words.bytes);
-    text_free(&words);
+    html_take_element(html, "p", &words);
 }
 
 /* Adds a link to each section of the body. */
@@ -100,7 +95,8 @@ static void add_links(Text *html, const char *body)
     text_add(html, "</nav>\n");
 }
 
-static void add_body(Text *html, const Results *results, const Band *band, Pictures pictures)
+static void add_body(Text *html, const Results *results, const Band *band, const Charts *wide,
+                     const Charts *narrow)
 {
     bool tuned = results->each && metric_of_target(results) < METRICS;
     if (results->pair_count)
@@ -109,7 +105,7 @@ static void add_body(Text *html, const Results *results, const Band *band, Pictu
         tables_add_scores(html, results);
     if (tuned)
         tuning_add_verdict(html, results);
-    add_charts(html, results, pictures);
+    add_charts(html, results, wide, narrow);
     if (results->suite) {
         tables_add_tasks(html, results);
     } else if (results->levels.count) {
@@ -127,10 +123,10 @@ static void add_body(Text *html, const Results *results, const Band *band, Pictu
 }
 
 void page_write(Text *html, const Results *results, const char *source, const ChartOptions *options,
-                Pictures pictures)
+                const Charts *wide, const Charts *narrow)
 {
     Text body = {0};
-    add_body(&body, results, &options->band, pictures);
+    add_body(&body, results, &options->band, wide, narrow);
     add_head(html, results, source, options->title);
     add_links(html, body.bytes);
     text_printf(html, "</header>\n<main>\n%s</main>\n<script>\n%s</script>\n</body>\n</html>\n",

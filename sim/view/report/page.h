@@ -3,12 +3,7 @@
 
 #include "sim/view/chart/chart.h"
 
-/* The same charts at two widths, as SVG. */
-typedef struct {
-    const Charts *charts; /* NULL when there is no gnuplot */
-    const Text *wide, *narrow;
-} Pictures;
-
-/* `source` is the name of the CSV file. */
+/* `source` is the name of the CSV file. `wide` and `narrow` are the same charts at two widths,
+ * drawn as SVG; the first is NULL when there is no gnuplot. */
 void page_write(Text *html, const Results *results, const char *source, const ChartOptions *options,
-                Pictures pictures);
+                const Charts *wide, const Charts *narrow);

@@ -9,15 +9,15 @@
 enum { MOST_ROWS = 5000 };
 
 /* On a narrow screen the first cell shows the row's whole name, and the other keys are hidden. */
-void sortable_add_cell(Sortable *table, const char *name, bool numeric, double value)
+static void add_cell(Sortable *table, const char *name, const char *words, bool numeric,
+                     double value)
 {
     Text *html = table->html;
+    text_add(&table->words, words);
     text_add(html, table->head ? "<th scope=\"col\"" : "<td");
-    if (!numeric || table->key || table->kept)
-        text_printf(html, " class=\"%s%s\"", numeric ? "" : "words ",
-                    table->key    ? "key"
-                    : table->kept ? "kept"
-                                  : "");
+    const char *role = table->key ? "key" : table->kept ? "kept" : "";
+    if (!numeric || *role)
+        text_printf(html, " class=\"%s%s\"", numeric ? "" : "words ", role);
     if (!table->head && numeric && !isnan(value))
         text_printf(html, " data-value=\"%.10g\"", fmax(-1e300, fmin(value, 1e300)));
     text_add(html, table->head ? "><button>" : ">");
@@ -35,21 +35,24 @@ void sortable_add_cell(Sortable *table, const char *name, bool numeric, double v
 
 void sortable_add_words(Sortable *table, const char *name, const char *words)
 {
-    text_add(&table->words, words);
-    sortable_add_cell(table, name, false, NAN);
+    add_cell(table, name, words, false, NAN);
+}
+
+void sortable_add_figure(Sortable *table, const char *name, const char *words, double value)
+{
+    add_cell(table, name, words, true, value);
 }
 
 void sortable_add_number(Sortable *table, const char *name, double value)
 {
-    number_add(&table->words, value);
-    sortable_add_cell(table, name, true, value);
+    add_cell(table, name, number_plain(value).text, true, value);
 }
 
 static void add_end(Text *words, double value, bool upper, bool share)
 {
     value *= share ? 100 : 1;
-    number_add(words, upper ? -number_round_down(-value) : number_round_down(value));
-    text_add(words, share && !isnan(value) ? "%" : "");
+    value = upper ? -number_round_down(-value) : number_round_down(value);
+    text_printf(words, "%s%s", number_plain(value).text, share && !isnan(value) ? "%" : "");
 }
 
 void sortable_add_interval(Sortable *table, double low, double high, bool share)
@@ -61,7 +64,7 @@ void sortable_add_interval(Sortable *table, double low, double high, bool share)
         text_add(&table->words, " to ");
         add_end(&table->words, high, true, share);
     }
-    sortable_add_cell(table, "95% interval", true, isnan(low) ? high : low);
+    sortable_add_figure(table, "95% interval", "", isnan(low) ? high : low);
 }
 
 void sortable_add(Text *html, const Results *results, size_t count, AddRow *add_row, uint32_t shown)

@@ -13,9 +13,9 @@ typedef struct {
     bool kept;  /* a narrow page may not hide them */
 } Sortable;
 
-/* Adds a cell that holds table->words, or the head `name`. */
-void sortable_add_cell(Sortable *table, const char *name, bool numeric, double value);
+/* Each adds the head `name`, or a cell that holds table->words and then `words` or the number. */
 void sortable_add_words(Sortable *table, const char *name, const char *words);
+void sortable_add_figure(Sortable *table, const char *name, const char *words, double value);
 void sortable_add_number(Sortable *table, const char *name, double value);
 
 /* Rounded outwards, so that it holds all that it did. */

@@ -1,13 +1,10 @@
-#include "sim/view/report/tables.h"
-
 #include <math.h>
 
-#include "sim/base/number.h"
 #include "sim/results/verdict.h"
 #include "sim/view/chart/caption.h"
-#include "sim/view/chart/metric.h"
 #include "sim/view/chart/verdicts.h"
 #include "sim/view/report/html.h"
+#include "sim/view/report/sections.h"
 #include "sim/view/report/sortable.h"
 
 /* Rare-event estimates are good for three digits at most. */
@@ -27,9 +24,9 @@ static void add_pair(Sortable *table, const Results *results, size_t number, uin
     Estimate ratio = pair->ratio;
     ratio.high = ratio.high > 0 ? ratio.high : NAN;
     verdicts_add_pair(&table->words, results, pair, varying);
-    sortable_add_cell(table, "pair", false, NAN);
+    sortable_add_words(table, "pair", "");
     verdict_add(&table->words, results->game, results->compared, pair);
-    sortable_add_cell(table, "verdict", false, NAN);
+    sortable_add_words(table, "verdict", "");
     add_estimate(table, "difference", pair->difference, rough);
     add_estimate(table, "ratio", ratio, rough);
 }
@@ -43,8 +40,7 @@ void tables_add_pairs(Text *html, const Results *results)
                 metrics[metric_of(results->compared)].axis);
     verdicts_add_notes(&words, results);
     text_add(html, "<section id=\"pairs\">\n<h2>Verdicts</h2>\n");
-    html_add_element(html, "p", words.bytes);
-    text_free(&words);
+    html_take_element(html, "p", &words);
     sortable_add(html, results, results->pair_count, add_pair, verdicts_varying(results));
 }
 
@@ -59,10 +55,12 @@ enum {
 static void add_rule(Sortable *table, const Rules *rules, int rule)
 {
     (rule == RULE_WIDTH ? factors_add_rule : factors_add_value)(&table->words, rules, rule);
-    sortable_add_cell(table,
-                      rule == RULE_WIDTH ? "grid size" : factors_rule_word(rules->game, rule),
-                      rules->game->params[rule].kind != PARAM_CHOICE,
-                      rule == RULE_WIDTH ? rules_cells(rules) : rules->value[rule]);
+    if (rule == RULE_WIDTH)
+        sortable_add_figure(table, "grid size", "", rules_cells(rules));
+    else if (rules->game->params[rule].kind == PARAM_CHOICE)
+        sortable_add_words(table, factors_rule_word(rules->game, rule), "");
+    else
+        sortable_add_figure(table, factors_rule_word(rules->game, rule), "", rules->value[rule]);
 }
 
 /* What was swept, then the rules that followed from it, then the strategy. */
@@ -89,9 +87,8 @@ static void add_metric(Sortable *table, const Summary *row, Metric metric, bool 
 {
     Estimate figure = metric_figure(row, metric);
     FigureKind kind = metric_kind(row, metric);
-    metric_add_figure(&table->words, row, metric, true);
-    sortable_add_cell(table, metric == METRIC_MEDIAN ? "median" : metrics[metric].axis, true,
-                      figure.value);
+    sortable_add_figure(table, metric == METRIC_MEDIAN ? "median" : metrics[metric].axis,
+                        metric_words(row, metric, true).text, figure.value);
     /* Capped games could have gone on for any time. */
     figure.high = kind == KIND_AT_LEAST ? NAN : figure.high;
     if (metric == METRIC_LIFETIME && kind != KIND_PLAYED)
@@ -114,11 +111,9 @@ static void add_summary(Sortable *table, const Results *results, size_t number, 
     add_metric(table, row, leading, true);
     if (shown & SHOW_FORFEITS)
         sortable_add_number(table, "forfeits", row->forfeits);
-    if (shown & SHOW_CAPPED) {
-        double share = row->censored / fmax(1, summary_counted(row));
-        number_add_share(&table->words, share, 3);
-        sortable_add_cell(table, "capped", true, share);
-    }
+    double capped = row->censored / fmax(1, summary_counted(row));
+    if (shown & SHOW_CAPPED)
+        sortable_add_figure(table, "capped", number_share(capped, 3).text, capped);
     sortable_add_number(table, "games", row->games);
     for (Metric metric = 0; metric < METRICS; metric++)
         if (shown >> metric & 1 && metric != leading)
@@ -169,13 +164,13 @@ static void add_points(Sortable *table, const SuiteScore *score)
     bool bound = score->kind == LIFETIME_BOUND;
     Estimate shown = points_rounded(score);
     text_printf(&table->words, isnan(points.value) ? "–" : bound ? "≥ %.1f" : "%.1f", shown.value);
-    sortable_add_cell(table, "points", true, points.value);
+    sortable_add_figure(table, "points", "", points.value);
     text_printf(&table->words,
                 isnan(points.low)    ? "–"
                 : isnan(points.high) ? "%.1f or more"
                                      : "%.1f to %.1f",
                 shown.low, shown.high);
-    sortable_add_cell(table, "95% interval", true, points.low);
+    sortable_add_figure(table, "95% interval", "", points.low);
 }
 
 static void add_effort(Sortable *table, const SuiteScore *score)
@@ -190,7 +185,7 @@ static void add_total(Sortable *table, const Results *results, size_t number, ui
 {
     const SuiteEntry *entry = &results->entry[number];
     caption_add_entry(&table->words, results, entry);
-    sortable_add_cell(table, "strategy", false, NAN);
+    sortable_add_words(table, "strategy", "");
     add_points(table, &entry->task[all]);
     add_effort(table, &entry->task[all]);
 }
@@ -211,18 +206,17 @@ static void add_task(Sortable *table, const Results *results, size_t number, uin
     caption_add_entry(&table->words, results, entry);
     text_printf(&table->name, "%s, %s", table->words.bytes, task);
     table->key = true;
-    sortable_add_cell(table, "strategy", false, NAN);
+    sortable_add_words(table, "strategy", "");
     sortable_add_words(table, "task", task);
     table->key = false;
     add_points(table, score);
-    metric_add_value(&table->words,
-                     suite_is_of_lifetimes(results->suite) ? METRIC_LIFETIME : METRIC_SCORE,
-                     score->value.value,
-                     score->kind == LIFETIME_BOUND       ? KIND_AT_LEAST
-                     : score->kind == LIFETIME_SPLITTING ? KIND_SPLITTING
-                                                         : KIND_PLAYED,
-                     true);
-    sortable_add_cell(table, suite_metric(results->suite), true, score->value.value);
+    Metric metric = suite_is_of_lifetimes(results->suite) ? METRIC_LIFETIME : METRIC_SCORE;
+    FigureKind kind = score->kind == LIFETIME_BOUND       ? KIND_AT_LEAST
+                      : score->kind == LIFETIME_SPLITTING ? KIND_SPLITTING
+                                                          : KIND_PLAYED;
+    sortable_add_figure(table, suite_metric(results->suite),
+                        metric_value(metric, score->value.value, kind, true).text,
+                        score->value.value);
     add_effort(table, score);
 }
 

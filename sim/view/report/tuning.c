@@ -1,9 +1,8 @@
-#include "sim/view/report/tuning.h"
-
 #include <math.h>
 
 #include "sim/view/chart/balance.h"
 #include "sim/view/report/html.h"
+#include "sim/view/report/sections.h"
 #include "sim/view/report/sortable.h"
 
 void tuning_add_verdict(Text *html, const Results *results)
@@ -18,24 +17,21 @@ void tuning_add_verdict(Text *html, const Results *results)
         FigureKind kind;
         double value = balance_figure(row, false, false, &kind).value;
         factors_add_name(&line, results, row);
-        text_printf(&line, ": %s%s", row->target.limit, *row->target.limit ? "; " : "");
-        text_add(&line, "the nearest rules give ");
-        metric_add_value(&line, metric, value, kind, false);
-        text_add(&line, metrics[metric].unit);
+        text_printf(&line, ": %s%sthe nearest rules give %s%s", row->target.limit,
+                    *row->target.limit ? "; " : "", metric_value(metric, value, kind, false).text,
+                    metrics[metric].unit);
         html_list_add(&missed, &line);
     }
     Text words = {0};
-    text_printf(&words, "On target: %zu of %zu. The target is a %s of ",
-                results->count - missed.count, results->count, target->statistic);
-    metric_add_range(&words, metric, target->low, target->high);
-    text_add(&words, ".");
+    text_printf(&words, "On target: %zu of %zu. The target is a %s of %s.",
+                results->count - missed.count, results->count, target->statistic,
+                metric_range(metric, target->low, target->high).text);
     balance_add_minutes(&words, target);
     text_add(&words, missed.count ? " These miss it:" : "");
     text_add(html, "<section id=\"findings\">\n<h2>Findings</h2>\n<article id=\"target\">\n");
-    html_add_element(html, "p", words.bytes);
+    html_take_element(html, "p", &words);
     html_add_list(html, &missed);
     text_add(html, "</article>\n</section>\n");
-    text_free(&words);
 }
 
 static void add_figure(Sortable *table, Metric metric, const Summary *row, bool stronger,
@@ -45,8 +41,8 @@ static void add_figure(Sortable *table, Metric metric, const Summary *row, bool 
                                             {"stronger, after", "stronger, before"}};
     FigureKind kind;
     Estimate figure = balance_figure(row, stronger, before, &kind);
-    metric_add_value(&table->words, metric, figure.value, kind, true);
-    sortable_add_cell(table, heads[stronger][before], true, figure.value);
+    sortable_add_figure(table, heads[stronger][before],
+                        metric_value(metric, figure.value, kind, true).text, figure.value);
 }
 
 static void add_row(Sortable *table, const Results *results, size_t number, uint32_t rules)
@@ -54,14 +50,14 @@ static void add_row(Sortable *table, const Results *results, size_t number, uint
     const Summary *row = &results->row[number];
     Metric metric = metric_of_target(results);
     factors_add_name(&table->words, results, row);
-    text_add(&table->words, results_is_missed(row) ? " (off target)" : "");
-    sortable_add_cell(table, results->each == 1 << RULE_WIDTH ? "size" : "game", false, NAN);
+    sortable_add_words(table, results->each == 1 << RULE_WIDTH ? "size" : "game",
+                       results_is_missed(row) ? " (off target)" : "");
     table->kept = true;
     for (int rule = RULE_SYMBOLS; rule < MAX_RULES; rule++)
         if (rules >> rule & 1) {
             balance_add_rule(&table->words, row, rule, false);
-            sortable_add_cell(table, factors_rule_word(results->game, rule), true,
-                              row->key.rules.value[rule]);
+            sortable_add_figure(table, factors_rule_word(results->game, rule), "",
+                                row->key.rules.value[rule]);
         }
     table->kept = false;
     add_figure(table, metric, row, false, false);
@@ -85,7 +81,6 @@ void tuning_add_table(Text *html, const Results *results)
         "The rules that were found, and the %s%s after and before tuning. ≥ marks a lower bound.",
         results->target.statistic, metrics[metric_of_target(results)].unit);
     text_add(html, "<section id=\"table\">\n<h2>The rules</h2>\n");
-    html_add_element(html, "p", words.bytes);
+    html_take_element(html, "p", &words);
     sortable_add(html, results, results->count, add_row, balance_rules(results));
-    text_free(&words);
 }

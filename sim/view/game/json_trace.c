@@ -1,10 +1,20 @@
-#include "sim/view/game/json_events.h"
-
+/* A game's events as JSON, whose keys docs/viewing.md gives: a jsonl trace has an object a line.
+ *
+ * The page is sim/view/web/replay.html, with the game and the other files put in. The game is one
+ * object: the `start` of a jsonl trace, with the events in a short form, since a long game has
+ * millions. That is an array of the event's initial and its values, in which a cell is its place.
+ * Only the page is told of each turn, and of the bonus in a game without stages. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "engine/rule_formulas.h"
 #include "sim/base/json.h"
+#include "sim/base/number.h"
+#include "sim/view/game/trace.h"
+#include "strategies/asset.h"
+
+#define PAGE "sim/view/web/replay.html"
+#define GAME_SLOT "@game@"
 
 typedef struct {
     Text *text;
@@ -91,12 +101,12 @@ static void add_board(const Writer *out)
     }
 }
 
-void json_add_start(Trace *trace, const Position *position)
+/* The `start` event, without its closing brace. */
+static void add_start(const Writer *out, const char *player)
 {
-    const GameView *view = trace->view;
+    const GameView *view = out->view;
     const Rules *rules = view->rules;
     const Param *params = rules->game->params;
-    const Writer *out = &(Writer){&trace->text, view, position, false};
     open_event(out, "start");
     add_string(out, "game", rules->game->name);
     for (int rule = 0; params[rule].name; rule++)
@@ -107,7 +117,7 @@ void json_add_start(Trace *trace, const Position *position)
     if (rules->formulas)
         add_string(out, "formulas", rules->formulas->text);
     add_string(out, "rules", rules->preset->name);
-    add_string(out, "strategy", trace->player);
+    add_string(out, "strategy", player);
     text_printf(out->text, ",\"seed\":%" PRIu64 ",\"index\":%" PRIu64, view->plan.seed,
                 view->plan.index);
     add_number(out, "max_turns", view->plan.max_turns);
@@ -148,13 +158,14 @@ static void add_move(const Writer *out, Move move)
         add_number(out, "turn", position_outcome(out->position)->turns);
 }
 
-void json_add_event(Trace *trace, const Position *position, const Event *event, bool for_page)
+static void see(Trace *trace, const Position *position, const Event *event)
 {
     static const char *const names[] = {
         [EVENT_TURN] = "turn",   [EVENT_SPAWN] = "spawn", [EVENT_PREVIEW] = "preview",
         [EVENT_MOVE] = "move",   [EVENT_CLEAR] = "clear", [EVENT_REMOVE] = "remove",
         [EVENT_BONUS] = "bonus", [EVENT_DEAL] = "deal"};
     const Rules *rules = trace->view->rules;
+    bool for_page = trace->format == &trace_html;
     const Writer *out = &(Writer){&trace->text, trace->view, position, for_page};
     bool last_bonus = event->kind == EVENT_BONUS && !rules_have_stages(rules);
     if (!for_page && (event->kind == EVENT_TURN || last_bonus))
@@ -196,3 +207,78 @@ void json_add_event(Trace *trace, const Position *position, const Event *event, 
     }
     text_add(out->text, for_page ? "]," : "}\n");
 }
+
+static void start_lines(Trace *trace, const Position *position)
+{
+    add_start(&(Writer){&trace->text, trace->view, position, false}, trace->player);
+    text_add(&trace->text, "}\n");
+}
+
+static void end_lines(Trace *trace, const Position *position, const Outcome *outcome,
+                      const char *cause)
+{
+    const Writer *out = &(Writer){&trace->text, trace->view, position, false};
+    open_event(out, "end");
+    add_number(out, "turns", outcome->turns);
+    add_number(out, "moves", (int64_t)outcome->moves);
+    add_number(out, "score", outcome->score);
+    add_number(out, "left", outcome->left);
+    add_string(out, "end", trace_end_name(outcome->end));
+    if (rules_have_stages(trace->view->rules))
+        add_number(out, "stages", outcome->stages);
+    if (cause)
+        add_string(out, "cause", cause);
+    text_add(out->text, "}\n");
+}
+
+/* Copies a part of the template, with each @sim/view/web/NAME@ replaced by that file. */
+static void add_template(Text *text, const char *at, const char *end)
+{
+    for (const char *slot; (slot = strstr(at, "@sim/view/web/")) && slot < end;) {
+        text_add_bytes(text, at, (size_t)(slot - at));
+        at = strchr(slot + 1, '@') + 1;
+        text_add(text,
+                 asset_find(brief_printf("%.*s", (int)(at - slot - 2), slot + 1).text)->bytes);
+    }
+    text_add_bytes(text, at, (size_t)(end - at));
+}
+
+static void start_page(Trace *trace, const Position *position)
+{
+    const GameView *view = trace->view;
+    const Writer *out = &(Writer){&trace->text, view, position, false};
+    const char *page = asset_find(PAGE)->bytes;
+    Text value = {0};
+    add_template(out->text, page, strstr(page, GAME_SLOT));
+    add_start(out, trace->player);
+    game_view_add_rules(view, &value);
+    add_string(out, "about", value.bytes);
+    text_clear(&value);
+    game_view_add_game(view, &value);
+    add_string(out, "deal", value.bytes);
+    text_free(&value);
+    for (const Glyph *glyph = view->glyphs.of; glyph < view->glyphs.of + view->glyphs.count;
+         glyph++)
+        text_printf(out->text, "%s[\"#%06x\",\"%s\",%d]",
+                    glyph > view->glyphs.of ? "," : ",\"looks\":[", (unsigned)glyph_rgb(glyph),
+                    glyph_is_dark(glyph) ? "#fff" : "#000", glyph->columns);
+    text_printf(out->text, "],\"startsFull\":%d,\"events\":[", view->rules->game->starts_full);
+}
+
+static void end_page(Trace *trace, const Position *position, const Outcome *outcome,
+                     const char *cause)
+{
+    const Writer *out = &(Writer){&trace->text, trace->view, position, false};
+    const Asset *page = asset_find(PAGE);
+    Text result = {0};
+    trace_add_result(&result, trace->view->rules, outcome, cause);
+    text_add(out->text, "[\"e\"]]");
+    add_number(out, "score", outcome->score);
+    add_string(out, "result", result.bytes);
+    text_free(&result);
+    text_add(out->text, "}");
+    add_template(out->text, strstr(page->bytes, GAME_SLOT) + strlen(GAME_SLOT), page->end);
+}
+
+const TraceFormat trace_jsonl = {start_lines, see, end_lines};
+const TraceFormat trace_html = {start_page, see, end_page};
