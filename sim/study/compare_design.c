@@ -171,9 +171,9 @@ void design_note_aim(const Design *design)
         if (plan->game->measure[measure].better)
             text_printf(&aims, "%s--metric %s", aims.size ? " or " : "", plan_metrics[measure]);
     monitor_note(plan->monitor,
-                 "these verdicts are about %s, which is not the aim of %s: to see who plays "
-                 "better, give %s",
-                 plan_metrics[plan->metric], plan->game->name, text_string(&aims));
+                 "these verdicts are about %s, which is not the aim of this game: to see who "
+                 "plays better, give %s",
+                 plan_metrics[plan->metric], text_string(&aims));
     text_free(&aims);
 }
 

@@ -48,7 +48,7 @@ class Figures(CliTest):
         [pair] = self.rows("compare --rules samegame --strategy random,tabu --games 200")
         self.assertEqual((pair["metric"], pair["verdict"]), ("score", "b"))
         done = self.tilesim("compare --rules samegame --metric turns --games 50 -o out.csv")
-        self.assertIn("--metric score", done.stderr)
+        self.assertRegex(done.stderr, "not the aim of this game: .* --metric score")
         self.assertIn("random lasts longer, which is not the aim", done.stdout)
 
     def test_the_death_rate_is_given_but_decides_nothing(self):
