@@ -122,7 +122,7 @@ static SuiteEntry *entry_of(Results *results, Csv *csv, const SuiteRow *row)
     SuiteEntry *entry = &results->entry[results->entry_count++];
     *entry = (SuiteEntry){row->strategy, .seed = seed};
     for (size_t task = 0; task <= MAX_TASKS; task++)
-        entry->task[task].points = entry->task[task].value = (Estimate){NAN, NAN, NAN};
+        entry->task[task].points = entry->task[task].value = UNKNOWN_ESTIMATE;
     return entry;
 }
 

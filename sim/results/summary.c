@@ -75,18 +75,6 @@ static const char *stop_of(const Result *result)
     return strcmp(stop, "precision") == 0 && result_meets_cap(result) ? "cap" : stop;
 }
 
-static void set_percentiles(Summary *row, const Tally *tally)
-{
-    uint64_t games = tally_counted(tally);
-    Entry *deaths = tally_sorted(tally, BY_TURN_DEATHS);
-    row->min = estimate_sorted_percentile(deaths, games, 0);
-    row->p10 = estimate_sorted_percentile(deaths, games, 10);
-    row->median = estimate_sorted_percentile(deaths, games, 50);
-    row->p90 = estimate_sorted_percentile(deaths, games, 90);
-    row->max = estimate_sorted_percentile(deaths, games, 100);
-    free(deaths);
-}
-
 static double series_ratio(const Tally *tally, Series above, Series below)
 {
     return (double)tally_total(tally, above, INFINITY) /
@@ -103,9 +91,14 @@ void summary_write(Row *row, const Result *result)
         .censored = (double)tally->sum[SUM_CENSORED],
         .forfeits = (double)tally->sum[SUM_FORFEITS],
         .stopped_by = stop_of(result),
-        .lifetime = {NAN, NAN, NAN},
-        .lifetime_by = "",
+        .lifetime = result->lifetime ? result->lifetime->turns : UNKNOWN_ESTIMATE,
+        .lifetime_by = result->lifetime ? lifetime_kind_names[result->lifetime->kind] : "",
         .floor = floor < UINT32_MAX ? (double)floor : NAN,
+        .min = estimate_percentile(tally, 0),
+        .p10 = estimate_percentile(tally, 10),
+        .median = estimate_percentile(tally, 50),
+        .p90 = estimate_percentile(tally, 90),
+        .max = estimate_percentile(tally, 100),
         .cleared = result_cleared(result),
         .boards = boards ? (double)boards : NAN,
         .interval_about = estimate_is_about_boards(tally) ? "these boards" : "boards at large",
@@ -113,12 +106,7 @@ void summary_write(Row *row, const Result *result)
         .legal_moves = series_ratio(tally, BY_SPAN_LEGAL_MOVES, BY_SPAN_TURNS),
         .spawn_clear_share = series_ratio(tally, BY_SPAN_SPAWN_CLEARS, BY_SPAN_CLEARS),
     };
-    if (result->lifetime) {
-        summary.lifetime = result->lifetime->turns;
-        summary.lifetime_by = lifetime_kind_names[result->lifetime->kind];
-    }
     set_means(&summary, result);
-    set_percentiles(&summary, tally);
     key_write(row, result->combination, result->seed, result->plan->varies);
     columns_write(row, columns, &summary, features_of(result));
 }

@@ -10,17 +10,13 @@
 /* Of stages, and of a score that is paid by the size of a group: that of an exponential. */
 #define ASSUMED_SKEWNESS 2
 
-static double mean_of(const Tally *tally, Measure measure)
-{
-    return (double)tally->sum[SUM_OF + measure] / (double)tally_counted(tally);
-}
-
 static Unseen long_games(const Tally *tally, Measure measure)
 {
     double probes = (double)tally_get(tally, BY_PROBE_GAMES, PROBE_ALL);
     double turns = (double)tally_get(tally, BY_PROBE_SUM, MEASURE_TURNS) / probes;
     bool capped = tally_get(tally, BY_PROBE_GAMES, PROBE_CAPPED) > 0;
-    if (measure == MEASURE_LEFT || !(capped || turns > FAR_LONGER * mean_of(tally, MEASURE_TURNS)))
+    if (measure == MEASURE_LEFT ||
+        !(capped || turns > FAR_LONGER * estimate_average(tally, MEASURE_TURNS)))
         return (Unseen){0};
     double size = PROBE_SLACK * (double)tally_get(tally, BY_PROBE_SUM, measure) / probes;
     double shorter = (double)tally_total(tally, BY_TURN_DEATHS, turns / 2);
@@ -31,7 +27,7 @@ static Unseen long_games(const Tally *tally, Measure measure)
  * the sample is left out: play only empties it, and no bad luck makes up for that. */
 static Unseen rare_bonus(const Rules *rules, const Tally *tally)
 {
-    double left = mean_of(tally, MEASURE_LEFT);
+    double left = estimate_average(tally, MEASURE_LEFT);
     double fullest = fmin(rules_cells(rules), left + 5 * fmax(1, estimate_sd(tally, MEASURE_LEFT)));
     double usual = (double)rules->game->end_bonus(rules, (int)fmin(round(left), fullest));
     double cleared = (double)tally->sum[SUM_CLEARED] / (double)tally_counted(tally);
@@ -81,7 +77,7 @@ bool result_meets_cap(const Result *result)
 }
 
 /* Of the games as they stood at the cap. */
-static Estimate restricted_mean(const Result *result, Measure measure, double tail)
+static Estimate restricted_mean(const Result *result, Measure measure)
 {
     const Rules *rules = &result->combination->rules;
     Unseen unseen = result_unseen(result, measure);
@@ -92,12 +88,12 @@ static Estimate restricted_mean(const Result *result, Measure measure, double ta
                    : measure == MEASURE_STAGES ? 1
                    : rules_measure(rules, measure).may_be_negative ? -INFINITY
                                                                    : 0;
-    return estimate_at_least(least, estimate_mean_with(result->tally, measure, &unseen, tail));
+    return estimate_at_least(least, estimate_mean_with(result->tally, measure, &unseen));
 }
 
-Estimate result_mean_at(const Result *result, Measure measure, double tail)
+Estimate result_mean(const Result *result, Measure measure)
 {
-    Estimate mean = restricted_mean(result, measure, tail);
+    Estimate mean = restricted_mean(result, measure);
     if (!result_meets_cap(result))
         return mean;
     int way = measure_past_cap(&result->combination->rules, measure);
@@ -137,7 +133,7 @@ Estimate result_per_death(const Result *result, Measure measure)
 
 bool result_is_precise(const Result *result, double precision)
 {
-    Estimate mean = restricted_mean(result, result->plan->metric, USUAL_TAIL);
+    Estimate mean = restricted_mean(result, result->plan->metric);
     return estimate_is_within(mean, (double)tally_counted(result->tally), precision);
 }
 

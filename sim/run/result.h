@@ -40,13 +40,8 @@ Unseen result_unseen(const Result *result, Measure measure);
 bool result_meets_cap(const Result *result);
 
 /* The mean, with capped games counted as they stood. The interval is that of games with no cap, so
- * an end that the cap would have made is NaN. Each end misses with the chance `tail`. */
-Estimate result_mean_at(const Result *result, Measure measure, double tail);
-
-static inline Estimate result_mean(const Result *result, Measure measure)
-{
-    return result_mean_at(result, measure, USUAL_TAIL);
-}
+ * an end that the cap would have made is NaN. */
+Estimate result_mean(const Result *result, Measure measure);
 
 Estimate result_cleared(const Result *result);
 

@@ -60,9 +60,10 @@ static bool repeats_several_boards(const Tally *tally)
     return boards > 1 && estimate_is_about_boards(tally);
 }
 
-static double half_width(double squares, double degrees, double games, double tail)
+static double half_width(double squares, double degrees, double games)
 {
-    return degrees < 1 ? NAN : student_critical(tail, degrees) * sqrt(squares / degrees / games);
+    return degrees < 1 ? NAN
+                       : student_critical(USUAL_TAIL, degrees) * sqrt(squares / degrees / games);
 }
 
 /* From the exact sum of cubes around a whole number near the mean. */
@@ -91,9 +92,9 @@ double estimate_skewness_of_turns(const Tally *tally)
 /* The factor by which Hall's transformation (1992) lengthens Student's interval on the side of the
  * long tail. It would also shorten the other side; leaving that alone makes up for the skewness
  * that a small sample does not show. */
-static double hall_stretch(double skewness, double games, double tail)
+static double hall_stretch(double skewness, double games)
 {
-    double reach = student_critical(tail, games - 1) / sqrt(games);
+    double reach = student_critical(USUAL_TAIL, games - 1) / sqrt(games);
     double cube = 1 - skewness * (reach + skewness / (6 * games));
     return skewness < 1e-6 ? 1 : 3 * (1 - cbrt(cube)) / skewness / reach;
 }
@@ -105,7 +106,7 @@ double estimate_allowance(RareEvent event, double games, double z)
     return event.size * event.size * fmax(0, wilson * wilson - wald_squared);
 }
 
-Estimate estimate_mean_with(const Tally *tally, Measure measure, const Unseen *unseen, double tail)
+Estimate estimate_mean_with(const Tally *tally, Measure measure, const Unseen *unseen)
 {
     double games = (double)tally_counted(tally), degrees = games - 1;
     if (games == 0)
@@ -114,13 +115,12 @@ Estimate estimate_mean_with(const Tally *tally, Measure measure, const Unseen *u
                          ? scatter_within(tally, BY_BOARD_SUM + measure,
                                           tally->sum[SUM_OF_SQUARES + measure], &degrees)
                          : scatter(tally, measure);
-    double mean = (double)tally->sum[SUM_OF + measure] / games;
-    double below = half_width(squares, degrees, games, tail), above = below;
+    double mean = estimate_average(tally, measure);
+    double below = half_width(squares, degrees, games), above = below;
     if (unseen->skewness != 0 && games > 1 && games < FIRST_LOOK)
-        *(unseen->skewness > 0 ? &above : &below) *=
-            hall_stretch(fabs(unseen->skewness), games, tail);
+        *(unseen->skewness > 0 ? &above : &below) *= hall_stretch(fabs(unseen->skewness), games);
     if (unseen->up.size > 0 || unseen->down.size > 0) {
-        double z = normal_critical(tail);
+        double z = normal_critical(USUAL_TAIL);
         above = sqrt(above * above + estimate_allowance(unseen->up, games, z));
         below = sqrt(below * below + estimate_allowance(unseen->down, games, z));
     }
@@ -132,7 +132,7 @@ Estimate estimate_mean(const Tally *tally, Measure measure)
 {
     bool grows = measure == MEASURE_TURNS || measure == MEASURE_MOVES;
     Unseen unseen = {.skewness = grows ? estimate_skewness_of_turns(tally) : 0};
-    return estimate_mean_with(tally, measure, &unseen, USUAL_TAIL);
+    return estimate_mean_with(tally, measure, &unseen);
 }
 
 bool estimate_is_doubtful(const Tally *tally)
@@ -160,16 +160,24 @@ double estimate_sd(const Tally *tally, Measure measure)
     return games < 2 ? NAN : sqrt(scatter(tally, measure) / (games - 1));
 }
 
+double estimate_turns_after(const Tally *tally, double turn, double max_turns)
+{
+    double total = (double)tally->sum[SUM_CENSORED] * (max_turns - turn);
+    Entry *deaths = tally_sorted(tally, BY_TURN_DEATHS);
+    for (const Entry *entry = deaths; entry->key; entry++)
+        total += (double)entry->sum * fmax(0, entry_place(entry) - turn);
+    free(deaths);
+    return total;
+}
+
 /* Under a level risk the deaths are spread evenly over all the turns that were played, taken in the
  * order of their numbers (the total time on test). So their mean place is near a half, and some
  * fall in each half. */
 bool estimate_risk_is_level(const Tally *tally, double settled, uint32_t max_turns)
 {
     const double rejected_z = 2.3, harmless_shift = 0.02;
-    double total = (double)tally->sum[SUM_CENSORED] * (max_turns - settled);
+    double total = estimate_turns_after(tally, settled, max_turns);
     Entry *deaths = tally_sorted(tally, BY_TURN_DEATHS);
-    for (const Entry *entry = deaths; entry->key; entry++)
-        total += (double)entry->sum * fmax(0, entry_place(entry) - settled);
     double alive = (double)tally_counted(tally), played = 0, turn = settled, places = 0, early = 0;
     for (const Entry *entry = deaths; entry->key; entry++) {
         played += alive * fmax(0, entry_place(entry) - turn);
@@ -200,8 +208,7 @@ Estimate estimate_per_death(const Tally *tally, Measure measure, uint32_t max_tu
     double squares = (double)tally->sum[SUM_OF_SQUARES + measure] -
                      2 * ratio * (total - of_living) + ratio * ratio * deaths;
     double games = (double)tally_counted(tally);
-    double half =
-        total > 0 ? half_width(fmax(0, squares), games - 1, games, USUAL_TAIL) * games / total : 0;
+    double half = total > 0 ? half_width(fmax(0, squares), games - 1, games) * games / total : 0;
     return (Estimate){ratio, ratio * exp(-half), ratio * exp(half)};
 }
 
@@ -234,39 +241,29 @@ Estimate estimate_cleared(const Tally *tally)
     return (Estimate){pooled.value, share.low, share.high};
 }
 
-static double turns_at_rank(const Entry *deaths, uint64_t rank)
+/* NaN if the game of that rank was capped. */
+static double turns_at_rank(const Tally *tally, uint64_t rank)
 {
-    for (Int128 seen = 0; deaths->key; deaths++)
-        if ((seen += deaths->sum) >= rank && seen > 0)
-            return entry_place(deaths);
-    return NAN;
+    Entry *deaths = tally_sorted(tally, BY_TURN_DEATHS), *entry = deaths;
+    for (Int128 seen = entry->sum; entry->key && (seen < rank || seen == 0);)
+        seen += (++entry)->sum;
+    double turns = entry->key ? (double)entry_place(entry) : NAN;
+    free(deaths);
+    return turns;
 }
 
-double estimate_sorted_percentile(const Entry *deaths, uint64_t games, unsigned percent)
+double estimate_percentile(const Tally *tally, unsigned percent)
 {
-    return turns_at_rank(deaths, (games * percent + 99) / 100);
+    return turns_at_rank(tally, (tally_counted(tally) * percent + 99) / 100);
 }
 
 Estimate estimate_median(const Tally *tally)
 {
     uint64_t games = tally_counted(tally);
     double rank = floor(((double)games + 1 - 1.96 * sqrt((double)games)) / 2);
-    Entry *deaths = tally_sorted(tally, BY_TURN_DEATHS);
-    Estimate median = {estimate_sorted_percentile(deaths, games, 50), NAN, NAN};
-    if (rank >= 1) {
-        median.low = turns_at_rank(deaths, (uint64_t)rank);
-        median.high = turns_at_rank(deaths, games + 1 - (uint64_t)rank);
-    }
-    free(deaths);
-    return median;
-}
-
-double estimate_percentile(const Tally *tally, unsigned percent)
-{
-    Entry *deaths = tally_sorted(tally, BY_TURN_DEATHS);
-    double turns = estimate_sorted_percentile(deaths, tally_counted(tally), percent);
-    free(deaths);
-    return turns;
+    return (Estimate){estimate_percentile(tally, 50),
+                      rank >= 1 ? turns_at_rank(tally, (uint64_t)rank) : NAN,
+                      rank >= 1 ? turns_at_rank(tally, games + 1 - (uint64_t)rank) : NAN};
 }
 
 double estimate_games_needed(const Tally *tally, Measure measure, double precision)
@@ -274,6 +271,6 @@ double estimate_games_needed(const Tally *tally, Measure measure, double precisi
     if (precision == 0)
         return INFINITY;
     /* Where the games cannot tell the spread, that of an exponential lifetime stands in. */
-    double spread = estimate_sd(tally, measure) / estimate_mean(tally, measure).value;
+    double spread = estimate_sd(tally, measure) / estimate_average(tally, measure);
     return fmax(FIRST_LOOK, pow(1.96 * (isnan(spread) ? 1 : spread) / precision, 2));
 }

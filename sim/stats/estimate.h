@@ -33,6 +33,12 @@ typedef struct {
  * spread gives the event's share Wald's interval, and this adds what Wilson's has beyond that. */
 double estimate_allowance(RareEvent event, double games, double z);
 
+/* The mean alone, with capped games as they stood. */
+static inline double estimate_average(const Tally *tally, Measure measure)
+{
+    return (double)tally->sum[SUM_OF + measure] / (double)tally_counted(tally);
+}
+
 /* With an interval that starts no lower than is possible. */
 static inline Estimate estimate_at_least(double least, Estimate estimate)
 {
@@ -51,7 +57,7 @@ bool estimate_is_about_boards(const Tally *tally);
 bool estimate_is_exact(const Tally *tally);
 
 /* Student's interval, widened for what the sample may lack. Capped games count as they stood. */
-Estimate estimate_mean_with(const Tally *tally, Measure measure, const Unseen *unseen, double tail);
+Estimate estimate_mean_with(const Tally *tally, Measure measure, const Unseen *unseen);
 
 /* The same from the sample alone. Turns and moves are corrected for their skewness. */
 Estimate estimate_mean(const Tally *tally, Measure measure);
@@ -67,6 +73,9 @@ double estimate_sd(const Tally *tally, Measure measure);
 
 /* Whether there are games enough, and the interval of their mean is within this share of it. */
 bool estimate_is_within(Estimate mean, double games, double precision);
+
+/* All the turns that the games played after this one. */
+double estimate_turns_after(const Tally *tally, double turn, double max_turns);
 
 /* Whether the deaths show one risk at every turn from `settled` to the cap, and no more before. */
 bool estimate_risk_is_level(const Tally *tally, double settled, uint32_t max_turns);
@@ -85,12 +94,8 @@ Estimate estimate_share_at(double hits, double trials, double z);
 /* A percentile of turns, by nearest rank: 0 is the shortest game. NaN if that game was capped. */
 double estimate_percentile(const Tally *tally, unsigned percent);
 
-/* The median of turns, between the order statistics that hold it. NaN for a game that was capped.
- */
+/* The median of turns, between the order statistics that hold it. NaN for a capped game. */
 Estimate estimate_median(const Tally *tally);
-
-/* A percentile, for several in a row. `deaths` is tally_sorted(tally, BY_TURN_DEATHS). */
-double estimate_sorted_percentile(const Entry *deaths, uint64_t games, unsigned percent);
 
 /* About how many games that precision will take in all; infinite for a precision of 0. */
 double estimate_games_needed(const Tally *tally, Measure measure, double precision);

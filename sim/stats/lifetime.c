@@ -1,7 +1,6 @@
 #include "sim/stats/lifetime.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "sim/stats/distribution.h"
 
@@ -37,18 +36,10 @@ Estimate lifetime_on_budget(Estimate mean)
                       mean.high + (mean.high - mean.value) / 10};
 }
 
-double lifetime_late_deaths(const EarlyGames *games, double *turns)
+double lifetime_late_deaths(const EarlyGames *games)
 {
-    double deaths = 0;
-    *turns = (double)games->long_games->sum[SUM_CENSORED] * (games->long_cap - games->run_in);
-    Entry *entries = tally_sorted(games->long_games, BY_TURN_DEATHS);
-    for (const Entry *entry = entries; entry->key; entry++)
-        if (entry_place(entry) > games->run_in) {
-            deaths += (double)entry->sum;
-            *turns += (double)entry->sum * (entry_place(entry) - games->run_in);
-        }
-    free(entries);
-    return deaths;
+    const Tally *tally = games->long_games;
+    return (double)(tally_deaths(tally) - tally_total(tally, BY_TURN_DEATHS, games->run_in));
 }
 
 Estimate lifetime_at_rate(const EarlyGames *games, Estimate rate, double memory)
@@ -56,7 +47,8 @@ Estimate lifetime_at_rate(const EarlyGames *games, Estimate rate, double memory)
     enum { FEWEST_SURVIVORS = 5 };
     /* If the long games died more often than the rate allows, the risk fell late, and they are the
      * run-in. */
-    double late_turns, deaths = lifetime_late_deaths(games, &late_turns);
+    double deaths = lifetime_late_deaths(games);
+    double late_turns = estimate_turns_after(games->long_games, games->run_in, games->long_cap);
     bool fell_late = deaths > 0 && gamma_quantile(0.001, deaths) > late_turns * rate.high;
     const Tally *tally = fell_late ? games->long_games : games->openings;
     Estimate early = estimate_mean(tally, MEASURE_TURNS), alive = lifetime_survivors(tally);

@@ -40,8 +40,8 @@ typedef struct {
     double run_in, long_cap;
 } EarlyGames;
 
-/* The deaths of the long games after the run-in, and the turns that they played after it. */
-double lifetime_late_deaths(const EarlyGames *games, double *turns);
+/* The deaths of the long games after the run-in. */
+double lifetime_late_deaths(const EarlyGames *games);
 
 /* The turns up to the run-in, and for the games that outlast it, one over the rate of death. Where
  * the rate has no lower end, or hardly a game outlasted the run-in, there is no upper end. `memory`

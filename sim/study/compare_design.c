@@ -136,9 +136,12 @@ static Looks looks_of(const Design *design)
     return looks;
 }
 
-void design_complete(Design *design)
+bool design_make(Design *design, Error *error)
 {
     const Plan *plan = design->plan;
+    if (!make_groups(design, error))
+        return false;
+    design->wall_clock = plan->external_count > 0;
     for (const Group *group = design->groups; group < design->groups + design->group_count; group++)
         design->pair_count += group->count * (group->count - 1) / 2;
     design->about_boards = plan->board_count > 0 && plan->games > plan->board_count;
@@ -150,14 +153,6 @@ void design_complete(Design *design)
         if (measure_past_cap(&plan->combinations[i].rules, plan->metric) != design->judge.past_cap)
             design->judge.past_cap = 0;
     design->judge.lower_wins = plan->metric == MEASURE_LEFT;
-}
-
-bool design_make(Design *design, Error *error)
-{
-    if (!make_groups(design, error))
-        return false;
-    design->wall_clock = design->plan->external_count > 0;
-    design_complete(design);
     return true;
 }
 

@@ -43,9 +43,6 @@ bool design_set_margin(Design *design, const char *text, Error *error);
 bool design_make(Design *design, Error *error);
 void design_free(Design *design);
 
-/* The last step of design_make: sets all that follows from the groups. */
-void design_complete(Design *design);
-
 /* Tells the plan's monitor if the metric is not what players of the game aim at. */
 void design_note_aim(const Design *design);
 

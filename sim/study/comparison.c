@@ -89,12 +89,6 @@ static Stop settle(Pair *pair, const Design *design)
     return side_forfeits(pair->a) || side_forfeits(pair->b) ? STOP_FORFEIT : STOP_DECIDED;
 }
 
-static bool meets_cap(const Side *side, const Design *design)
-{
-    Result result = side_result(side, design->plan);
-    return result_meets_cap(&result);
-}
-
 void comparison_look(Comparison *comparison, uint64_t games)
 {
     const Design *design = comparison->design;
@@ -110,8 +104,8 @@ void comparison_look(Comparison *comparison, uint64_t games)
         Stop own = design->until_decided ? settle(pair, design) : STOP_NOT_YET;
         pair->games = games;
         pair->stop = own ? own : of_all;
-        if (pair->stop == STOP_PRECISION &&
-            (meets_cap(pair->a, design) || meets_cap(pair->b, design)))
+        Result of_a = side_result(pair->a, design->plan), of_b = side_result(pair->b, design->plan);
+        if (pair->stop == STOP_PRECISION && (result_meets_cap(&of_a) || result_meets_cap(&of_b)))
             pair->stop = STOP_CAP;
         if (!pair->stop)
             needed[a] = needed[b] = true;

@@ -1,9 +1,7 @@
 #include "sim/study/lifetime.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "engine/memory.h"
 #include "engine/rule_formulas.h"
 #include "sim/run/opening.h"
 #include "sim/run/result.h"
@@ -203,10 +201,10 @@ static bool play_whole_games(Estimator *estimator)
         return true;
     Result result = result_of(estimator, sample);
     /* Fewer games than the sweep's, and shorter, have missed the long ones that it has shown. */
-    bool missed = estimator->given->sum[SUM_CENSORED] > 0 &&
-                  tally_counted(tally) < tally_counted(estimator->given) &&
-                  estimate_mean(tally, MEASURE_TURNS).value <
-                      estimate_mean(estimator->given, MEASURE_TURNS).value;
+    bool missed =
+        estimator->given->sum[SUM_CENSORED] > 0 &&
+        tally_counted(tally) < tally_counted(estimator->given) &&
+        estimate_average(tally, MEASURE_TURNS) < estimate_average(estimator->given, MEASURE_TURNS);
     if (missed || result_meets_cap(&result)) {
         bound_by_games(lifetime, tally, sample->combination.max_turns);
         return true;
@@ -245,16 +243,6 @@ static bool try_proof(Estimator *estimator, Splitting *splitting)
     return proof.proven;
 }
 
-/* Adds what the step played to the estimator's moves. */
-static bool spend(Estimator *estimator, Splitting *splitting,
-                  bool (*step)(Splitting *, double, Error *), double moves)
-{
-    double before = splitting_moves(splitting);
-    bool ok = step(splitting, moves, estimator->error);
-    estimator->lifetime->moves += splitting_moves(splitting) - before;
-    return ok;
-}
-
 static bool is_precise(Estimate turns, double precision)
 {
     return turns.high <= turns.value * (1 + precision) &&
@@ -274,7 +262,7 @@ static bool measure(Estimator *estimator, Splitting *splitting)
         double share =
             hard && early.openings->sum[SUM_CENSORED] < ENOUGH_SURVIVORS ? HARD_OPENINGS : OPENINGS;
         if (!sample_play(estimator, &estimator->openings, share * moves, 0) ||
-            !spend(estimator, splitting, splitting_measure, (1 - share) * moves))
+            !splitting_measure(splitting, (1 - share) * moves, estimator->error))
             return false;
         turns = lifetime_at_rate(&early, splitting_rate(splitting),
                                  splitting->pooled.longest_excursion);
@@ -298,15 +286,16 @@ static bool split(Estimator *estimator)
 {
     Combination uncapped = *estimator->combination;
     uncapped.max_turns = UINT32_MAX;
-    Splitting *splitting = splitting_open(
-        estimator->plan, &uncapped, estimator->openings.combination.max_turns, estimator->error);
+    Splitting *splitting =
+        splitting_open(estimator->plan, &uncapped, estimator->openings.combination.max_turns,
+                       &estimator->lifetime->moves, estimator->error);
     if (!splitting)
         return false;
-    bool ok = spend(estimator, splitting, splitting_learn, LEARNING * estimator->pilot);
+    bool ok = splitting_learn(splitting, LEARNING * estimator->pilot, estimator->error);
     bool proven = ok && try_proof(estimator, splitting);
     if (ok && !proven && moves_left(estimator) > 2 * LEARNING * estimator->pilot &&
         splitting_add_blunders(splitting))
-        ok = spend(estimator, splitting, splitting_learn, LEARNING * estimator->pilot);
+        ok = splitting_learn(splitting, LEARNING * estimator->pilot, estimator->error);
     ok = ok && (proven || measure(estimator, splitting));
     splitting_close(splitting);
     bool forfeited = !ok && !estimator->plan->halts->cause && !estimator->error->out_of_memory;
@@ -360,10 +349,9 @@ static bool estimate(Estimator *estimator)
     bound_by_games(estimator->lifetime, &long_games->tally, long_games->combination.max_turns);
     EarlyGames early = early_games(estimator);
     Result result = result_of(estimator, long_games);
-    double late_turns, deaths = lifetime_late_deaths(&early, &late_turns);
     double plenty =
         few_survive(estimator, &long_games->tally) ? PLENTY_AFTER_OPENING : PLENTY_OF_DEATHS;
-    if (!result_meets_cap(&result) || deaths / LONG_GAMES >= plenty ||
+    if (!result_meets_cap(&result) || lifetime_late_deaths(&early) / LONG_GAMES >= plenty ||
         long_games->tally.sum[SUM_FORFEITS] > 0)
         return play_whole_games(estimator);
     return split(estimator);

@@ -68,8 +68,7 @@ TEST(a_mean_of_few_skewed_games_is_covered)
             for (size_t i = 0; i < COUNT_OF(measures); i++)
                 covered[i] += !misses(
                     estimate_mean_with(&tally, measures[i],
-                                       &(Unseen){.skewness = estimate_skewness_of_turns(&tally)},
-                                       USUAL_TAIL),
+                                       &(Unseen){.skewness = estimate_skewness_of_turns(&tally)}),
                     pool->mean[measures[i]]);
             doubted += estimate_is_doubtful(&tally);
             tally_free(&tally);

@@ -1,4 +1,5 @@
 /* The estimator of a lifetime, on games whose Markov chains have been solved. */
+#include "engine/memory.h"
 #include "sim/run/rule_text.h"
 #include "sim/stats/lifetime.h"
 #include "tests/support/unit.h"
@@ -78,7 +79,8 @@ TEST(blunders_give_only_a_rate_that_is_too_high)
     Error error;
     Plan plan = plan_of("4x3", "4");
     plan.combinations->max_turns = UINT32_MAX;
-    Splitting *splitting = splitting_open(&plan, plan.combinations, 100, &error);
+    double moves = 0;
+    Splitting *splitting = splitting_open(&plan, plan.combinations, 100, &moves, &error);
     assert_true(splitting_learn(splitting, 1e5, &error));
     splitting->binning.blunders_from = 5;
     assert_true(splitting_learn(splitting, 1e5, &error));

@@ -252,8 +252,9 @@ bool replicate_play(Replicate *replicate, const Binning *binning, Player *player
     Segment segment = {replicate, binning, player, player->engine, .failed = false};
     /* Every replicate may overrun by a few times this in every round, which the budget must bear.
      */
-    segment.patience = (uint64_t)fmin(2000, 50 + (double)binning->plan->lifetime_budget / 1000) +
-                       (moves > replicate->moves ? moves - replicate->moves : 0) / 4;
+    segment.patience =
+        (uint64_t)fmin(2000, 50 + (double)binning->plan->lifetime_budget / 1000) + moves / 4;
+    replicate->moves = 0;
     if (!replicate->forks) {
         replicate->forks = memory_new(MOST_FORKS, sizeof(Fork));
         replicate->game = memory_new(1, player->engine->position_size);

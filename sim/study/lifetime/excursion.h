@@ -56,9 +56,9 @@ typedef struct {
 typedef struct Fork Fork;
 
 typedef struct {
-    uint64_t moves;
+    uint64_t moves; /* in the latest call of replicate_play */
     Rng dealer, private;
-    Position *game; /* it awaits its spawns*/
+    Position *game; /* it awaits its spawns */
     bool playing;   /* else a new game is to be dealt */
     Flux flux;
     DangerSamples samples;
@@ -66,7 +66,7 @@ typedef struct {
     Error fault; /* of a forfeit */
 } Replicate;
 
-/* Plays on until the replicate has made so many moves in all, and ends the excursion under way.
+/* Plays on for so many moves, and ends the excursion under way.
  * `player` is the calling thread's, with no cap. Returns false after a forfeit or a halt. */
 bool replicate_play(Replicate *replicate, const Binning *binning, Player *player, uint64_t moves);
 

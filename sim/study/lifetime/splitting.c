@@ -23,9 +23,10 @@ static int threads_of(const Plan *plan)
 }
 
 Splitting *splitting_open(const Plan *plan, const Combination *combination, uint32_t run_in,
-                          Error *error)
+                          double *moves, Error *error)
 {
     Splitting *splitting = memory_new(1, sizeof *splitting);
+    splitting->moves = moves;
     Deal deal;
     splitting->binning = (Binning){plan,
                                    combination,
@@ -57,14 +58,6 @@ void splitting_close(Splitting *splitting)
     free(splitting);
 }
 
-double splitting_moves(const Splitting *splitting)
-{
-    double moves = 0;
-    for (int i = 0; i < REPLICATES; i++)
-        moves += (double)splitting->replicates[i].moves;
-    return moves;
-}
-
 /* In the replicates' order, so that no sum depends on the threads. */
 static void pool_fluxes(Splitting *splitting)
 {
@@ -72,6 +65,7 @@ static void pool_fluxes(Splitting *splitting)
     *pooled = (Flux){0};
     for (int i = 0; i < REPLICATES; i++) {
         const Flux *flux = &splitting->replicates[i].flux;
+        *splitting->moves += (double)splitting->replicates[i].moves;
         pooled->turns += flux->turns;
         pooled->occupied += flux->occupied;
         pooled->longest_excursion = fmax(pooled->longest_excursion, flux->longest_excursion);
@@ -96,15 +90,13 @@ static bool play_replicate(void *context, Error *error)
     (void)error;
     const ReplicateTask *task = context;
     return replicate_play(task->replicate, &task->splitting->binning,
-                          task->splitting->players[omp_get_thread_num()],
-                          task->replicate->moves + task->moves);
+                          task->splitting->players[omp_get_thread_num()], task->moves);
 }
 
 static bool play_round(Splitting *splitting, double moves, Error *error)
 {
     const Binning *binning = &splitting->binning;
     const Plan *plan = binning->plan;
-    double before = splitting_moves(splitting);
     bool played[REPLICATES];
     /* The runner leaves a worker's flag raised when it calls a block off. */
     for (int i = 0; i < threads_of(plan); i++)
@@ -116,7 +108,7 @@ static bool play_round(Splitting *splitting, double moves, Error *error)
         Replicate *replicate = &splitting->replicates[i];
         ReplicateTask task = {splitting, replicate, (uint64_t)(moves / REPLICATES)};
         played[i] = memory_guard(play_replicate, &task, &replicate->fault);
-        double done = before + moves * i / REPLICATES;
+        double done = *splitting->moves + moves * i / REPLICATES;
         if (omp_get_thread_num() == 0 && monitor_due(plan->monitor))
             monitor_progress(plan->monitor, done / (double)plan->lifetime_budget,
                              "the lifetime of %s: %s moves", binning->combination->spec->label,
@@ -202,16 +194,15 @@ static bool find_thresholds(Splitting *splitting, double moves, Error *error)
 bool splitting_learn(Splitting *splitting, double moves, Error *error)
 {
     Binning *binning = &splitting->binning;
-    double end = splitting_moves(splitting) + 2 * moves;
+    double end = *splitting->moves + 2 * moves;
     if (!binning->blunders_from && !find_thresholds(splitting, moves / 50, error))
         return false;
-    for (int round = 0; round < LEARNING_ROUNDS && splitting_moves(splitting) < end; round++) {
+    for (int round = 0; round < LEARNING_ROUNDS && *splitting->moves < end; round++) {
         if (round < LEARNING_ROUNDS - 1)
             clear_fluxes(splitting);
         binning->learning = round < LEARNING_ROUNDS - 2;
-        if (!play_round(splitting, moves / LEARNING_ROUNDS, error))
+        if (!splitting_measure(splitting, moves / LEARNING_ROUNDS, error))
             return false;
-        calibrate(splitting);
         for (int i = 0; i < REPLICATES; i++)
             danger_merge(&splitting->samples, &splitting->replicates[i].samples);
         danger_fit(&binning->model, &splitting->samples);

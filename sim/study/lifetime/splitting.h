@@ -13,12 +13,13 @@ typedef struct {
     Replicate replicates[REPLICATES];
     DangerSamples samples;
     Flux pooled; /* of the replicates, since the last fit */
+    double *moves;
 } Splitting;
 
-/* `combination` has no cap, and the first `run_in` turns of each game do not count. NULL when the
- * strategy cannot open. */
+/* `combination` has no cap, and the first `run_in` turns of each game do not count. Every move is
+ * added to *moves. NULL when the strategy cannot open. */
 Splitting *splitting_open(const Plan *plan, const Combination *combination, uint32_t run_in,
-                          Error *error);
+                          double *moves, Error *error);
 void splitting_close(Splitting *splitting);
 
 /* Each plays about so many moves more. First learn, then measure any number of times. They fail
@@ -29,8 +30,6 @@ bool splitting_measure(Splitting *splitting, double moves, Error *error);
 /* After learning: if the climb is stuck far from the end, lets copies blunder from there on, so
  * that the rate will have only an upper end. Returns whether it did; then learn again. */
 bool splitting_add_blunders(Splitting *splitting);
-
-double splitting_moves(const Splitting *splitting);
 
 /* Whether the plain games keep coming back to their usual occupancy. If not, they drift or wander
  * too slowly for a rate to mean anything. */

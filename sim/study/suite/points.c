@@ -55,10 +55,9 @@ SuiteScore points_of_task(const Suite *suite, const SuiteTask *task, const Resul
     Unseen unseen = result_unseen(&(Result){result->plan, result->combination, .tally = &tally},
                                   suite->measure);
     SuiteScore score = {.kind = LIFETIME_GAMES,
-                        .value =
-                            suite_is_of_lifetimes(suite)
-                                ? estimate_mean(&tally, suite->measure)
-                                : estimate_mean_with(&tally, suite->measure, &unseen, USUAL_TAIL),
+                        .value = suite_is_of_lifetimes(suite)
+                                     ? estimate_mean(&tally, suite->measure)
+                                     : estimate_mean_with(&tally, suite->measure, &unseen),
                         .games = (double)sum[SUM_GAMES],
                         .censored = (double)sum[SUM_CENSORED],
                         .forfeits = (double)sum[SUM_FORFEITS],

@@ -11,7 +11,7 @@
 
 /* The optional columns of a group's ranking. */
 typedef struct {
-    bool capped, lifetimes, forfeits;
+    bool capped, lifetimes, forfeits, score, left;
 } Columns;
 
 typedef struct {
@@ -21,21 +21,23 @@ typedef struct {
 
 static Columns columns_of(const Comparison *comparison)
 {
-    Columns columns = {0};
+    const Plan *plan = comparison->design->plan;
+    Columns columns = {.lifetimes = plan->lifetime_budget > 0,
+                       .score = plan->metric != MEASURE_SCORE,
+                       .left = plan->metric != MEASURE_LEFT &&
+                               plan->game->measure[MEASURE_LEFT].better};
     for (size_t i = 0; i < comparison->side_count; i++) {
         columns.capped |= comparison->sides[i].tally.sum[SUM_CENSORED] > 0;
         columns.forfeits |= side_forfeits(&comparison->sides[i]) > 0;
     }
-    columns.lifetimes = comparison->design->plan->lifetime_budget > 0;
     return columns;
 }
 
 /* Those that forfeit come last. The others stand by the figure that their verdicts rest on. */
 static RankedSide standing_of(const Design *design, const Side *side)
 {
-    const Tally *tally = &side->tally;
-    double total = (double)tally->sum[SUM_OF + design->plan->metric];
-    double mean = (design->judge.lower_wins ? -total : total) / (double)tally_counted(tally);
+    double mean = estimate_average(&side->tally, design->plan->metric);
+    mean *= design->judge.lower_wins ? -1 : 1;
     Estimate life = side->lifetime.turns;
     bool by_life = design->plan->lifetime_budget && design->plan->metric == MEASURE_TURNS;
     double strength = by_life ? fmax(life.value, life.low) : mean;
@@ -61,7 +63,6 @@ static void add_standing(Text *cells, const Design *design, const Side *side, Co
 {
     const Plan *plan = design->plan;
     const Tally *tally = &side->tally;
-    uint64_t capped = (uint64_t)tally->sum[SUM_CENSORED];
     Result result = side_result(side, plan);
     design_add_value(design, side->combination, cells);
     text_printf(cells, "\t%" PRIu64 "\t", (uint64_t)tally->sum[SUM_GAMES]);
@@ -70,13 +71,13 @@ static void add_standing(Text *cells, const Design *design, const Side *side, Co
     if (columns.lifetimes)
         figure_add_lifetime(cells, &side->lifetime);
     if (columns.capped)
-        text_printf(cells, "\t%" PRIu64, capped);
+        text_printf(cells, "\t%" PRIu64, (uint64_t)tally->sum[SUM_CENSORED]);
     if (columns.forfeits)
         text_printf(cells, "\t%" PRIu64, side_forfeits(side));
-    if (plan->metric != MEASURE_SCORE)
-        figure_add_cell(cells, estimate_mean(tally, MEASURE_SCORE).value);
-    if (plan->metric != MEASURE_LEFT && plan->game->measure[MEASURE_LEFT].better)
-        figure_add_cell(cells, estimate_mean(tally, MEASURE_LEFT).value);
+    if (columns.score)
+        figure_add_cell(cells, estimate_average(tally, MEASURE_SCORE));
+    if (columns.left)
+        figure_add_cell(cells, estimate_average(tally, MEASURE_LEFT));
     double moves = (double)tally->sum[SUM_OF + MEASURE_MOVES];
     text_printf(cells, "\t%s\n", moves > 0 ? number_time(side->effort.seconds / moves).text : "-");
 }
@@ -92,16 +93,15 @@ static bool rank_is_open(const Comparison *comparison, const Side *side)
     return false;
 }
 
-static void add_ranking(Text *cells, const Comparison *comparison, Columns columns)
+static void add_ranking(Text *cells, const Comparison *comparison)
 {
+    Columns columns = columns_of(comparison);
     const Design *design = comparison->design;
     const Plan *plan = design->plan;
     text_printf(cells, "rank\t%s\tgames\t%s\t+-95%%%s%s%s%s%s\t%s/move\n", design_flag(design),
                 plan_metrics[plan->metric], columns.lifetimes ? "\tlifetime\tinterval\tby" : "",
                 columns.capped ? "\tcapped" : "", columns.forfeits ? "\tforfeits" : "",
-                plan->metric != MEASURE_SCORE ? "\tscore" : "",
-                plan->metric != MEASURE_LEFT && plan->game->measure[MEASURE_LEFT].better ? "\tleft"
-                                                                                         : "",
+                columns.score ? "\tscore" : "", columns.left ? "\tleft" : "",
                 design->wall_clock ? "clock" : "time");
     RankedSide standings[MOST_SIDES];
     for (size_t i = 0; i < comparison->side_count; i++)
@@ -115,9 +115,7 @@ static void add_ranking(Text *cells, const Comparison *comparison, Columns colum
     }
 }
 
-/* With enough decimals to show which side of `neutral` each end is on. The ends are rounded
- * outward.
- */
+/* With enough decimals to show which side of `neutral` each end is on, rounded outward. */
 static void add_estimate(Text *cells, Estimate estimate, double neutral)
 {
     double nearest = fmin(fabs(estimate.low - neutral), fabs(estimate.high - neutral));
@@ -176,11 +174,10 @@ static void add_pairs(Text *cells, const Comparison *comparison)
 
 void comparison_table_write(Text *text, const Comparison *comparison)
 {
-    Columns columns = columns_of(comparison);
     Text cells = {0};
     design_add_shared(comparison->design, comparison->sides->combination, text);
     text_add(text, "\n\n");
-    add_ranking(&cells, comparison, columns);
+    add_ranking(&cells, comparison);
     table_align(text, &cells);
     text_add(text, "\n");
     add_pairs(&cells, comparison);

@@ -5,7 +5,6 @@
 
 #include "sim/base/number.h"
 #include "sim/run/rule_text.h"
-#include "sim/stats/estimate.h"
 #include "sim/view/table/figures.h"
 
 static bool is_shown(const Plan *plan, int rule)
@@ -53,7 +52,7 @@ static void add_rules(Text *table, const Plan *plan, const Rules *rules)
 /* Starts a cell with the mean of something that only grows while a game goes on. */
 static void add_count(Text *table, const Result *result, Measure measure)
 {
-    double mean = estimate_mean(result->tally, measure).value;
+    double mean = estimate_average(result->tally, measure);
     text_add(table, "\t");
     (result_meets_cap(result) ? figure_add_at_least : number_add_figure)(table, mean);
 }
@@ -73,7 +72,7 @@ static void add_row(Text *table, const Result *result)
         add_count(table, result, MEASURE_MOVES);
     if (result->plan->has_stages)
         add_count(table, result, MEASURE_STAGES);
-    figure_add_cell(table, estimate_mean(tally, MEASURE_SCORE).value);
+    figure_add_cell(table, estimate_average(tally, MEASURE_SCORE));
     if (game_is_survived(rules->game)) {
         uint32_t floor = plan_turns_floor(result->plan, rules);
         text_printf(table, floor < UINT32_MAX ? "\t%" PRIu32 : "\t-", floor);
@@ -83,7 +82,7 @@ static void add_row(Text *table, const Result *result)
     if (result->lifetime)
         figure_add_lifetime(table, result->lifetime);
     if (rules->game->win) {
-        figure_add_cell(table, estimate_mean(tally, MEASURE_LEFT).value);
+        figure_add_cell(table, estimate_average(tally, MEASURE_LEFT));
         figure_add_cell(table, 100 * estimate_cleared(tally).value);
         text_add(table, "%");
     }
