@@ -152,6 +152,17 @@ class Numbers(CliTest):
             ["0", "26", "26"],
         )
 
+    def test_every_game_reaches_its_first_stage(self):
+        rows = self.rows("sweep --rules popstar --stage-target 2000*stage --games 2")
+        self.assertEqual({row["stages_ci_low"] for row in rows}, {"1"})
+        self.assertTrue(any(float(row["stages_sd"]) > 0 for row in rows))
+
+    def test_a_cap_that_no_game_reached_is_not_said_to_be_reached(self):
+        done = self.tilesim("sweep --rules popstar --strategy random --games 20 --stage-target",
+                            "min(5000*stage,20000)")
+        self.assertIn("may reach the cap", done.stderr)
+        self.assertNotIn("reached the cap", done.stderr)
+
     def test_explain_agrees_with_the_trace(self):
         flags = "--size 6 --strategy random --seed 4"
         self.tilesim(f"sweep {flags} --games 3 --explain -o s.csv")
