@@ -39,7 +39,7 @@ static size_t aligned(size_t bytes)
 }
 
 /* The positions are not zeroed, which would double the cost of a fork. */
-static TilesimBatch *new_batch(BatchFamily *family, int64_t count, Error *error)
+TilesimBatch *batch_new(BatchFamily *family, int64_t count, Error *error)
 {
     if (count < 1 || count > TILESIM_MAX_BATCH) {
         error_format(error, "a batch has from 1 to %d games", TILESIM_MAX_BATCH);
@@ -51,8 +51,10 @@ static TilesimBatch *new_batch(BatchFamily *family, int64_t count, Error *error)
         NULL, &(size_t){0}, head + POSITION_ALIGNMENT + (size_t)count * size, 1, error);
     if (!batch)
         return NULL;
-    *batch = (TilesimBatch){family,     &family->encoding,       &family->plan, (void *)(batch + 1),
-                            (int)count, .halt = &batch->own_halt};
+    *batch = (TilesimBatch){
+        family,     &family->encoding,      &family->plan,           (void *)(batch + 1),
+        (int)count, .shape = family->shape, .halt = &batch->own_halt};
+    batch->shape.count = (int)count;
     char *positions = (char *)batch + (aligned((uintptr_t)batch + head) - (uintptr_t)batch);
     for (int i = 0; i < count; i++)
         batch->games[i] = (BatchGame){(void *)(positions + (size_t)i * size), .number = i};
@@ -86,12 +88,7 @@ static TilesimBatch *first_batch(BatchFamily *family, const Plan *plan,
         row_count(&row, "max_turns", combination->max_turns);
         text_add(&family->rules, "\n");
     }
-    TilesimBatch *batch = new_batch(family, count, error);
-    if (!batch)
-        return NULL;
-    batch->plan = plan;
-    batch->shape = (TilesimShape){
-        .count = count,
+    family->shape = (TilesimShape){
         .width = extent.width,
         .height = extent.height,
         .symbols = extent.symbols,
@@ -103,8 +100,12 @@ static TilesimBatch *first_batch(BatchFamily *family, const Plan *plan,
         .notes = text_string(&family->notes.text),
         .has_stages = rules_have_stages(rules),
     };
+    TilesimBatch *batch = batch_new(family, count, error);
+    if (!batch)
+        return NULL;
+    batch->plan = plan;
     batch_deal(batch, batch->games, plan->seed, 0);
-    encoding_prepare(&family->encoding, combination, batch->games->position, extent);
+    encoding_prepare(&family->encoding, engine, rules, batch->games->position, extent);
     return batch;
 }
 
@@ -121,20 +122,9 @@ TilesimBatch *batch_open_judged(const Plan *plan, const Combination *combination
     return batch;
 }
 
-TilesimBatch *batch_open_like(const TilesimBatch *other, int64_t count, Error *error)
-{
-    TilesimBatch *batch = new_batch(other->family, count, error);
-    if (batch) {
-        batch->shape = other->shape;
-        batch->shape.count = (int)count;
-    }
-    return batch;
-}
-
 typedef struct {
-    const TilesimOption *given;
+    const Option *options;
     int count;
-    Option *options;
     BatchFamily *family;
     TilesimBatch *batch;
 } BatchRequest;
@@ -144,7 +134,7 @@ static bool open_batch(void *context, Error *error)
     static const char *const own[] = {"autoreset", "stored-by", NULL};
     static const char *const switches[] = {"off", "on", NULL};
     BatchRequest *request = context;
-    const Option *options = request->options = options_copy(request->given);
+    const Option *options = request->options;
     BatchFamily *family = request->family = new_family();
     Plan *plan = &family->plan;
     *plan = plan_new(registry_games[0]);
@@ -171,10 +161,9 @@ static bool open_batch(void *context, Error *error)
 
 TilesimBatch *tilesim_batch_open(const TilesimOption *options, int count, TilesimError *error)
 {
-    BatchRequest request = {options, .count = count};
+    BatchRequest request = {options_of(options), .count = count};
     Error why;
     call_result(call_guarded(open_batch, &request, &why), &why, error);
-    free(request.options);
     if (!request.batch && request.family)
         close_family(request.family);
     return request.batch;
@@ -204,38 +193,16 @@ const TilesimShape *tilesim_batch_shape(const TilesimBatch *batch)
     return &batch->shape;
 }
 
-typedef struct {
-    const TilesimBatch *batch;
-    BatchWork *work;
-    const void *context;
-    int threads;
-    atomic_bool failed;
-    Error *error;
-} SharedWork;
-
-/* Each thread keeps the same games from call to call, and so finds them in its cache. */
-static void do_part(void *context, int thread)
-{
-    SharedWork *shared = context;
-    int64_t count = shared->batch->shape.count;
-    int first = (int)(count * thread / shared->threads);
-    int end = (int)(count * (thread + 1) / shared->threads);
-    Error own;
-    if (first < end && !shared->work(shared->batch, first, end, shared->context, &own) &&
-        !atomic_exchange(&shared->failed, true))
-        *shared->error = own;
-}
-
 bool batch_each(const TilesimBatch *batch, BatchWork *work, const void *context, Error *error)
 {
     BatchFamily *family = batch->family;
     if (family->threads == 1 || batch->shape.count == 1 ||
         atomic_exchange(&family->pool_is_busy, true))
         return work(batch, 0, batch->shape.count, context, error);
-    SharedWork shared = {batch, work, context, family->threads, false, error};
-    thread_pool_run(&family->pool, shared.threads, do_part, &shared);
+    ThreadTask task = {work, batch, batch->shape.count, context, error};
+    bool ok = thread_pool_run(&family->pool, family->threads, task);
     family->pool_is_busy = false;
-    return !shared.failed;
+    return ok;
 }
 
 bool batch_check_game(const TilesimBatch *batch, int game, Error *error)

@@ -1,8 +1,6 @@
 /* A batch of games of one rule set, as the files of the library share it. */
 #pragma once
 
-#include <pthread.h>
-
 #include "sim/api/call.h"
 #include "sim/api/threads.h"
 #include "sim/run/adviser.h"
@@ -33,6 +31,7 @@ typedef struct {
     Plan plan; /* gives the boards; it is empty if the games are an evaluation's */
     Combination combination;
     Grid *grid;
+    TilesimShape shape; /* but for the count */
     Text rules;
     NoteKeeper notes;
     int threads;
@@ -80,12 +79,10 @@ struct TilesimBatch {
 TilesimBatch *batch_open_judged(const Plan *plan, const Combination *combination, int count,
                                 Extent extent, bool rewards_turns, Error *error);
 
-/* Another of the same family, with no autoreset. Its positions are not yet set. */
-TilesimBatch *batch_open_like(const TilesimBatch *other, int64_t count, Error *error);
+/* Another of the family, with no autoreset. Its positions are not yet set. */
+TilesimBatch *batch_new(BatchFamily *family, int64_t count, Error *error);
 
 /* Splits the games among the family's threads, unless another of its batches is using them. */
-typedef bool BatchWork(const TilesimBatch *batch, int first, int end, const void *context,
-                       Error *error);
 bool batch_each(const TilesimBatch *batch, BatchWork *work, const void *context, Error *error);
 
 bool batch_check_game(const TilesimBatch *batch, int game, Error *error);

@@ -2,8 +2,10 @@
 
 #include <locale.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "engine/engine.h"
+#include "sim/api/threads.h"
 
 const char *tilesim_version(void)
 {
@@ -35,7 +37,7 @@ int call_stopped(TilesimError *error)
     return fail(TILESIM_STOPPED, "stopped", error);
 }
 
-bool call_guarded(bool (*work)(void *context, Error *why), void *context, Error *why)
+bool call_guarded(CallWork *work, void *context, Error *why)
 {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), own = uselocale(plain);
     bool ok = memory_guard(work, context, why);
@@ -43,6 +45,30 @@ bool call_guarded(bool (*work)(void *context, Error *why), void *context, Error 
     if (plain)
         freelocale(plain);
     return ok;
+}
+
+typedef struct {
+    CallWork *work;
+    void *context;
+    Error *why;
+} GuardedCall;
+
+/* Returns NULL after a failure. */
+static void *make_call(void *argument)
+{
+    GuardedCall *call = argument;
+    return call_guarded(call->work, call->context, call->why) ? call : NULL;
+}
+
+bool call_on_new_thread(CallWork *work, void *context, Error *why)
+{
+    GuardedCall call = {work, context, why};
+    pthread_t thread;
+    void *result;
+    int failure = thread_start(&thread, make_call, &call);
+    if (failure)
+        return FAIL(why, "cannot start a thread: %s", strerror(failure));
+    return pthread_join(thread, &result) == 0 && result;
 }
 
 static void keep_note(Monitor *self, const char *line)

@@ -6,7 +6,6 @@
 #include "sim/api/call.h"
 #include "sim/api/options.h"
 #include "sim/api/policy.h"
-#include "sim/api/threads.h"
 #include "sim/base/flag_value.h"
 #include "sim/results/pairs.h"
 #include "sim/results/per_game.h"
@@ -16,6 +15,7 @@
 #include "sim/study/sweep.h"
 
 struct TilesimEvaluation {
+    const Option *options; /* the caller's, while it is being opened */
     Halts halts;
     Plan plan;
     Design design;  /* of no group, unless it is a comparison */
@@ -28,12 +28,6 @@ struct TilesimEvaluation {
     char *games;
     size_t games_size;
 };
-
-typedef struct {
-    TilesimEvaluation *evaluation;
-    const TilesimOption *given;
-    Option *options;
-} EvaluationRequest;
 
 static bool read_design(TilesimEvaluation *evaluation, const Option *options, Error *error)
 {
@@ -92,9 +86,8 @@ static bool open_evaluation(void *context, Error *error)
     static const char *const own[] = {"against",         "name",          "batch",    "games",
                                       "metric",          "precision",     "margin",   "lifetimes",
                                       "lifetime-budget", "until-decided", "per-game", NULL};
-    EvaluationRequest *request = context;
-    const Option *options = request->options = options_copy(request->given);
-    TilesimEvaluation *evaluation = request->evaluation = memory_new(1, sizeof *evaluation);
+    TilesimEvaluation *evaluation = context;
+    const Option *options = evaluation->options;
     Plan *plan = &evaluation->plan;
     evaluation->notes = note_keeper_new();
     *plan = plan_new(registry_games[0]);
@@ -112,14 +105,25 @@ static bool open_evaluation(void *context, Error *error)
 
 TilesimEvaluation *tilesim_evaluation_open(const TilesimOption *options, TilesimError *error)
 {
-    EvaluationRequest request = {NULL, options, NULL};
     Error why;
-    int code = call_result(call_guarded(open_evaluation, &request, &why), &why, error);
-    free(request.options);
-    if (code == TILESIM_OK)
-        return request.evaluation;
-    tilesim_evaluation_close(request.evaluation);
+    TilesimEvaluation *evaluation = memory_try(1, sizeof *evaluation, &why);
+    if (evaluation)
+        evaluation->options = options_of(options);
+    bool ok = evaluation && call_guarded(open_evaluation, evaluation, &why);
+    if (call_result(ok, &why, error) == TILESIM_OK)
+        return evaluation;
+    tilesim_evaluation_close(evaluation);
     return NULL;
+}
+
+static void drop_results(TilesimEvaluation *evaluation)
+{
+    text_free(&evaluation->summary);
+    text_free(&evaluation->pairs);
+    text_free(&evaluation->points);
+    free(evaluation->games);
+    evaluation->games = NULL;
+    evaluation->agrees = false;
 }
 
 void tilesim_evaluation_close(TilesimEvaluation *evaluation)
@@ -130,22 +134,19 @@ void tilesim_evaluation_close(TilesimEvaluation *evaluation)
     suite_free(&evaluation->suite);
     plan_free(&evaluation->plan);
     text_free(&evaluation->notes.text);
-    text_free(&evaluation->summary);
-    text_free(&evaluation->pairs);
-    text_free(&evaluation->points);
-    free(evaluation->games);
+    drop_results(evaluation);
     free(evaluation);
 }
 
-/* One result, a comparison or, with neither, the end of a suite. */
 typedef struct {
     TilesimEvaluation *evaluation;
     const Result *result;
-    const Comparison *comparison;
-} NewResults;
+} NewResult;
 
-static bool add_result(TilesimEvaluation *evaluation, const Result *result, Error *error)
+static bool add_result(void *context, Error *error)
 {
+    TilesimEvaluation *evaluation = ((NewResult *)context)->evaluation;
+    const Result *result = ((NewResult *)context)->result;
     for (int header = !evaluation->summary.size; header >= 0; header--) {
         Row row = {&evaluation->summary, .header = header};
         summary_write(&row, result);
@@ -157,25 +158,28 @@ static bool add_result(TilesimEvaluation *evaluation, const Result *result, Erro
     return true;
 }
 
-static bool write_results(void *context, Error *error)
+/* It may be called on any of the run's threads. */
+static bool on_result(Sweep *sweep, const Result *result, Error *error)
 {
-    const NewResults *news = context;
-    TilesimEvaluation *evaluation = news->evaluation;
-    const Comparison *comparison = news->comparison;
-    if (news->result)
-        return add_result(evaluation, news->result, error);
-    if (!comparison) {
-        suite_conclude(&evaluation->suite);
-        suite_csv_write(&evaluation->points, &evaluation->suite);
-        Text verdicts = {0};
-        evaluation->agrees = suite_add_verdicts(&verdicts, &evaluation->suite);
-        text_add(&evaluation->notes.text, evaluation->agrees ? "" : text_string(&verdicts));
-        text_free(&verdicts);
-        return true;
-    }
+    return call_guarded(add_result, &(NewResult){sweep->context, result}, error);
+}
+
+static void add_points(TilesimEvaluation *evaluation)
+{
+    suite_conclude(&evaluation->suite);
+    suite_csv_write(&evaluation->points, &evaluation->suite);
+    Text verdicts = {0};
+    evaluation->agrees = suite_add_verdicts(&verdicts, &evaluation->suite);
+    text_add(&evaluation->notes.text, evaluation->agrees ? "" : text_string(&verdicts));
+    text_free(&verdicts);
+}
+
+static bool add_comparison(TilesimEvaluation *evaluation, const Comparison *comparison,
+                           Error *error)
+{
     for (size_t i = 0; i < comparison->side_count; i++) {
         Result result = side_result(&comparison->sides[i], &evaluation->plan);
-        if (!add_result(evaluation, &result, error))
+        if (!add_result(&(NewResult){evaluation, &result}, error))
             return false;
     }
     pairs_write_header(&evaluation->pairs, &evaluation->design);
@@ -185,32 +189,22 @@ static bool write_results(void *context, Error *error)
     return true;
 }
 
-/* It may be called on any of the run's threads. */
-static bool keep(NewResults news, Error *error)
-{
-    return call_guarded(write_results, &news, error);
-}
-
-static bool on_result(Sweep *sweep, const Result *result, Error *error)
-{
-    return keep((NewResults){sweep->context, result, NULL}, error);
-}
-
 static bool play_study(TilesimEvaluation *evaluation, GameLog log, Error *error)
 {
     bool ok;
     if (evaluation->design.group_count) {
         Comparison comparison;
         ok = comparison_play(&comparison, &evaluation->design, 0, log, error) &&
-             keep((NewResults){evaluation, NULL, &comparison}, error);
+             add_comparison(evaluation, &comparison, error);
         comparison_free(&comparison);
     } else {
         Sweep sweep = {
             &evaluation->plan, {0, 1}, .log = log, .on_result = on_result, .context = evaluation};
         sweep.seeds = evaluation->suite.entries ? evaluation->suite.seeds : NULL;
         sweep_prepare(&sweep);
-        ok = sweep_play(&sweep, error) &&
-             (!sweep.seeds || keep((NewResults){evaluation, NULL, NULL}, error));
+        ok = sweep_play(&sweep, error);
+        if (ok && sweep.seeds)
+            add_points(evaluation);
         sweep_free(&sweep);
     }
     return ok && sink_finish(&evaluation->sink, error);
@@ -235,19 +229,6 @@ static bool play(void *context, Error *error)
     return ok;
 }
 
-typedef struct {
-    TilesimEvaluation *evaluation;
-    bool ok;
-    Error error;
-} EvaluationRun;
-
-static void play_guarded(void *context, int thread)
-{
-    (void)thread;
-    EvaluationRun *run = context;
-    run->ok = call_guarded(play, run->evaluation, &run->error);
-}
-
 int tilesim_evaluation_run(TilesimEvaluation *evaluation, TilesimPolicy *policy, void *context,
                            TilesimError *error)
 {
@@ -257,17 +238,12 @@ int tilesim_evaluation_run(TilesimEvaluation *evaluation, TilesimPolicy *policy,
     evaluation->policy.context = context;
     evaluation->policy.stopped = false;
     evaluation->sink = (Sink){.plan = &evaluation->plan};
-    text_free(&evaluation->summary);
-    text_free(&evaluation->pairs);
-    text_free(&evaluation->points);
-    free(evaluation->games);
-    evaluation->games = NULL;
-    evaluation->agrees = false;
-    EvaluationRun run = {.evaluation = evaluation};
-    bool ok = thread_run_apart(play_guarded, &run, &run.error) && run.ok;
+    drop_results(evaluation);
+    Error why;
+    bool ok = call_on_new_thread(play, evaluation, &why);
     if (!ok && (evaluation->policy.stopped || evaluation->halts.cause))
         return call_stopped(error);
-    return call_result(ok, &run.error, error);
+    return call_result(ok, &why, error);
 }
 
 void tilesim_evaluation_stop(TilesimEvaluation *evaluation)

@@ -1,9 +1,7 @@
 /* Copying, reseeding and replaying a game of a batch. A game is its seed, its index and its
  * history, so storing one needs nothing of a kernel's own layout. */
-#include <stdlib.h>
 #include <string.h>
 
-#include "engine/memory.h"
 #include "sim/api/position.h"
 
 /* The history of a game that keeps none: HISTORY_POSITION, these figures in two entries each (the
@@ -149,7 +147,7 @@ static bool copy(const TilesimBatch *batch, BatchGame *game, const TilesimBatch 
                  BatchGame *source, Error *error)
 {
     if (from->judged) {
-        TilesimBatch *fork = batch_open_like(from, 1, error);
+        TilesimBatch *fork = batch_new(from->family, 1, error);
         if (fork) {
             fork->games->number = game->number;
             position_fork(fork->games, from, source, 0);

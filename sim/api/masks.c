@@ -5,9 +5,8 @@
 #include "engine/memory.h"
 #include "sim/api/batch.h"
 
-/* Each marks a zeroed mask for a game that is not over. Only mark_reach reads `source`. */
-typedef void Marker(const Encoding *encoding, const Position *position, int64_t source,
-                    uint8_t *mask);
+/* Each marks a zeroed mask for a game that is not over. */
+typedef void Marker(const Encoding *encoding, const Position *position, uint8_t *mask);
 
 static void mark(const Encoding *encoding, const Cell *cells, int count, uint8_t *mask)
 {
@@ -19,15 +18,12 @@ static void mark_reach(const Encoding *encoding, const Position *position, int64
                        uint8_t *mask)
 {
     Cell cells[MAX_CELLS];
-    if (source >= 0 && source < encoding->extent.cells)
-        mark(encoding, cells, encoding->engine->reach(position, encoding->cell_of[source], cells),
-             mask);
+    int count = encoding->engine->reach(position, encoding_cell(encoding, source), cells);
+    mark(encoding, cells, count, mask);
 }
 
-static void mark_groups(const Encoding *encoding, const Position *position, int64_t source,
-                        uint8_t *mask)
+static void mark_groups(const Encoding *encoding, const Position *position, uint8_t *mask)
 {
-    (void)source;
     Move moves[MAX_CELLS];
     size_t count = encoding->engine->moves(position, moves, MAX_CELLS);
     for (size_t i = 0; i < count; i++)
@@ -39,10 +35,8 @@ static bool is_padded(const Encoding *encoding)
     return encoding->grid_width * encoding->grid_height != encoding->extent.cells;
 }
 
-static void mark_sources(const Encoding *encoding, const Position *position, int64_t source,
-                         uint8_t *mask)
+static void mark_sources(const Encoding *encoding, const Position *position, uint8_t *mask)
 {
-    (void)source;
     uint8_t grid[MAX_CELLS];
     encoding->engine->sources(position, is_padded(encoding) ? grid : mask);
     for (int row = 0; is_padded(encoding) && row < encoding->grid_height; row++)
@@ -50,10 +44,8 @@ static void mark_sources(const Encoding *encoding, const Position *position, int
                (size_t)encoding->grid_width);
 }
 
-static void mark_pairs(const Encoding *encoding, const Position *position, int64_t source,
-                       uint8_t *mask)
+static void mark_pairs(const Encoding *encoding, const Position *position, uint8_t *mask)
 {
-    (void)source;
     Region regions[MAX_CELLS];
     Cell cells[MAX_CELLS], *at = cells;
     size_t width = (size_t)encoding->extent.cells;
@@ -78,8 +70,8 @@ static void mark_pairs(const Encoding *encoding, const Position *position, int64
 
 typedef struct {
     Marker *marker;
-    int size; /* of one game's mask, unpacked */
-    const int64_t *sources;
+    int size;               /* of one game's mask, unpacked */
+    const int64_t *sources; /* in place of a marker, for mark_reach */
     uint8_t *masks;
 } MaskRequest;
 
@@ -91,9 +83,12 @@ static bool mask_games(const TilesimBatch *batch, int first, int end, const void
     for (int i = first; i < end; i++) {
         uint8_t *mask = request->masks + (size_t)i * (size_t)request->size;
         memset(mask, 0, (size_t)request->size);
-        if (!batch_is_over(&batch->games[i]))
-            request->marker(batch->encoding, batch->games[i].position,
-                            request->sources ? request->sources[i] : 0, mask);
+        if (batch_is_over(&batch->games[i]))
+            continue;
+        if (request->marker)
+            request->marker(batch->encoding, batch->games[i].position, mask);
+        else
+            mark_reach(batch->encoding, batch->games[i].position, request->sources[i], mask);
     }
     return true;
 }
@@ -117,7 +112,7 @@ static bool pack_games(const TilesimBatch *batch, int first, int end, const void
             encoding->engine->move_bits(position, scratch, mask);
         } else {
             memset(scratch, 0, used);
-            request->marker(encoding, position, 0, (uint8_t *)scratch);
+            request->marker(encoding, position, (uint8_t *)scratch);
             /* The product gathers the lowest bits of eight bytes in its top byte. */
             for (size_t j = 0; j < bytes; j++)
                 mask[j] = (uint8_t)(scratch[j] * UINT64_C(0x8040201008040201) >> 56);
@@ -164,5 +159,5 @@ void tilesim_batch_source_masks(const TilesimBatch *batch, uint8_t *masks)
 
 void tilesim_batch_target_masks(const TilesimBatch *batch, const int64_t *sources, uint8_t *masks)
 {
-    write_masks(batch, (MaskRequest){mark_reach, batch->encoding->extent.cells, sources, masks});
+    write_masks(batch, (MaskRequest){NULL, batch->encoding->extent.cells, sources, masks});
 }

@@ -1,6 +1,5 @@
 #include "sim/api/options.h"
 
-#include "engine/memory.h"
 #include "sim/base/flag_value.h"
 #include "sim/run/old_spawn.h"
 #include "sim/run/rule_text.h"
@@ -9,17 +8,6 @@
 static const char *const shared[] = {"game",     "rules", "size",      "board",  "empty",
                                      "kde-game", "seed",  "max-turns", "kernel", "threads",
                                      "reward",   "pad",   NULL};
-
-Option *options_copy(const TilesimOption *given)
-{
-    size_t count = 0;
-    while (given && given[count].name)
-        count++;
-    Option *options = memory_new(count + 1, sizeof *options);
-    for (size_t i = 0; i < count; i++)
-        options[i] = (Option){given[i].name, given[i].value};
-    return options;
-}
 
 static bool refuse_name(const Game *game, const char *name, const char *const *own, Error *error)
 {

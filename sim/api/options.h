@@ -5,8 +5,13 @@
 #include "sim/external/boards/plan_options.h"
 #include "sim/run/encoding.h"
 
-/* `given` may be NULL. Use free. */
-Option *options_copy(const TilesimOption *given);
+/* `given` may be NULL. */
+static inline const Option *options_of(const TilesimOption *given)
+{
+    static const Option none;
+    _Static_assert(sizeof *given == sizeof none, "both are a name and a value");
+    return given ? (const void *)given : &none;
+}
 
 /* Fills in a new plan with one rule set and no strategy. `own` lists the names, beside those of
  * rules, boards and arrays, that may be given; it ends with NULL. */

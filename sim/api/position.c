@@ -2,10 +2,8 @@
 #include "sim/api/position.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "engine/memory.h"
 #include "engine/rule_formulas.h"
 
 static bool read_board(const TilesimBatch *batch, const int8_t *cells, int symbols, int8_t *board,
@@ -33,7 +31,7 @@ static bool read_preview(const TilesimBatch *batch, const PlainPosition *plain, 
     for (*count = 0; *count < own.preview && plain->preview[*count] != EMPTY; ++*count) {
         int symbol = plain->preview[*count],
             at = own.preview_cells ? plain->preview_cells[*count] : -1;
-        Cell cell = at >= 0 && at < encoding->extent.cells ? encoding->cell_of[at] : NO_CELL;
+        Cell cell = encoding_cell(encoding, at);
         if (symbol < 0 || symbol >= symbols)
             return FAIL(error, "the preview holds %d; the symbols are 0 to %d", symbol,
                         symbols - 1);
@@ -120,7 +118,7 @@ TilesimBatch *tilesim_batch_from_positions(const TilesimBatch *like,
               (positions->preview || !positions->preview_cells ||
                FAIL(&why, "the preview's cells need its symbols")) &&
               batch_check_future(future, &why);
-    TilesimBatch *batch = ok ? batch_open_like(like, count, &why) : NULL;
+    TilesimBatch *batch = ok ? batch_new(like->family, count, &why) : NULL;
     for (int i = 0; batch && ok && i < count; i++) {
         batch->games[i].seed = batch_shown_seed(like, like->games);
         batch->games[i].index = (uint64_t)i;
@@ -154,7 +152,7 @@ TilesimBatch *tilesim_batch_fork(const TilesimBatch *batch, const int32_t *games
               (copies > 0 || FAIL(&why, "a fork has at least one copy of each game"));
     for (int i = 0; ok && games && i < count; i++)
         ok = batch_check_game(batch, games[i], &why);
-    TilesimBatch *fork = ok ? batch_open_like(batch, (int64_t)count * copies, &why) : NULL;
+    TilesimBatch *fork = ok ? batch_new(batch->family, (int64_t)count * copies, &why) : NULL;
     for (int i = 0; fork && i < count; i++)
         for (int copy = 0; copy < copies; copy++)
             position_fork(&fork->games[i * copies + copy], batch,

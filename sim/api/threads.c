@@ -1,9 +1,7 @@
 #include "sim/api/threads.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /* SPINS looks take some microseconds, which is less than to sleep and be woken. */
@@ -15,14 +13,13 @@ struct ThreadPool {
     pthread_cond_t changed;
     atomic_uint begun, finished; /* rounds of work; and tasks, of all threads together */
     atomic_int numbered;
-    ThreadTask *task; /* NULL ends the threads */
-    void *context;
+    ThreadTask task; /* one with no work ends the threads */
+    atomic_bool failed;
     int count;
     pthread_t thread[];
 };
 
-/* Returns an errno. */
-static int start(pthread_t *thread, void *(*run)(void *), void *argument)
+int thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -50,15 +47,27 @@ static void announce(ThreadPool *pool)
     pthread_mutex_unlock(&pool->lock);
 }
 
+/* Each thread keeps the same games from call to call, and so finds them in its cache. */
+static void do_part(ThreadPool *pool, int64_t thread)
+{
+    const ThreadTask *task = &pool->task;
+    int first = (int)(task->games * thread / (pool->count + 1));
+    int end = (int)(task->games * (thread + 1) / (pool->count + 1));
+    Error own;
+    if (first < end && !task->work(task->batch, first, end, task->context, &own) &&
+        !atomic_exchange(&pool->failed, true))
+        *task->error = own;
+}
+
 static void *serve(void *argument)
 {
     ThreadPool *pool = argument;
     int number = ++pool->numbered;
     for (unsigned round = 1;; round++) {
         await(pool, &pool->begun, round);
-        if (!pool->task)
+        if (!pool->task.work)
             return NULL;
-        pool->task(pool->context, number);
+        do_part(pool, number);
         if (++pool->finished == round * (unsigned)pool->count)
             announce(pool);
     }
@@ -72,66 +81,42 @@ static ThreadPool *open_pool(int count)
     pool->process = getpid();
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->changed, NULL);
-    while (pool->count < count && start(&pool->thread[pool->count], serve, pool) == 0)
+    while (pool->count < count && thread_start(&pool->thread[pool->count], serve, pool) == 0)
         pool->count++;
     return pool;
 }
 
-static void begin_round(ThreadPool *pool, ThreadTask *task, void *context)
+static void begin_round(ThreadPool *pool, ThreadTask task)
 {
     pool->task = task;
-    pool->context = context;
+    pool->failed = false;
     pool->begun++;
     announce(pool);
 }
 
-void thread_pool_run(ThreadPool **pool, int threads, ThreadTask *task, void *context)
+bool thread_pool_run(ThreadPool **pool, int threads, ThreadTask task)
 {
-    if (threads > 1 && (!*pool || (*pool)->process != getpid())) {
+    if (!*pool || (*pool)->process != getpid()) {
         free(*pool);
         *pool = open_pool(threads - 1);
     }
     ThreadPool *helpers = *pool;
-    if (helpers)
-        begin_round(helpers, task, context);
-    task(context, 0);
-    for (int thread = 1 + (helpers ? helpers->count : 0); thread < threads; thread++)
-        task(context, thread);
-    if (helpers)
-        await(helpers, &helpers->finished, helpers->begun * (unsigned)helpers->count);
+    if (!helpers)
+        return task.work(task.batch, 0, task.games, task.context, task.error);
+    begin_round(helpers, task);
+    do_part(helpers, 0);
+    await(helpers, &helpers->finished, helpers->begun * (unsigned)helpers->count);
+    return !helpers->failed;
 }
 
 void thread_pool_close(ThreadPool *pool)
 {
     if (pool && pool->process == getpid()) {
-        begin_round(pool, NULL, NULL);
+        begin_round(pool, (ThreadTask){0});
         for (int i = 0; i < pool->count; i++)
             pthread_join(pool->thread[i], NULL);
         pthread_cond_destroy(&pool->changed);
         pthread_mutex_destroy(&pool->lock);
     }
     free(pool);
-}
-
-typedef struct {
-    ThreadTask *task;
-    void *context;
-} LoneTask;
-
-static void *run_alone(void *argument)
-{
-    const LoneTask *lone = argument;
-    lone->task(lone->context, 0);
-    return NULL;
-}
-
-bool thread_run_apart(ThreadTask *task, void *context, Error *error)
-{
-    LoneTask lone = {task, context};
-    pthread_t thread;
-    int failure = start(&thread, run_alone, &lone);
-    if (failure)
-        return FAIL(error, "cannot start a thread: %s", strerror(failure));
-    pthread_join(thread, NULL);
-    return true;
 }

@@ -3,17 +3,29 @@
  * that the caller's thread had in the parent. */
 #pragma once
 
+#include <pthread.h>
+
 #include "engine/error.h"
+#include "sim/api/libtilesim.h"
 
 typedef struct ThreadPool ThreadPool;
 
-typedef void ThreadTask(void *context, int thread);
+/* Does something to the games from `first` to `end` - 1, of which there is at least one. */
+typedef bool BatchWork(const TilesimBatch *batch, int first, int end, const void *context,
+                       Error *error);
 
-/* Calls the task with every number below `threads`, 0 on this thread. *pool starts as NULL, and
- * keeps the threads for the next call, which must ask for as many. Where a thread cannot be
- * started, this one does its work. */
-void thread_pool_run(ThreadPool **pool, int threads, ThreadTask *task, void *context);
+typedef struct {
+    BatchWork *work;
+    const TilesimBatch *batch;
+    int games;
+    const void *context;
+    Error *error; /* gets the first failure */
+} ThreadTask;
+
+/* Splits the games among this thread and up to `threads` - 1 others. *pool starts as NULL, and
+ * keeps those for the next call. Where one cannot be started, the others do its work. */
+bool thread_pool_run(ThreadPool **pool, int threads, ThreadTask task);
 void thread_pool_close(ThreadPool *pool);
 
-/* Calls the task on a new thread, on which it may use OpenMP, and waits for it. */
-bool thread_run_apart(ThreadTask *task, void *context, Error *error);
+/* pthread_create, with a stack that any strategy fits in. */
+int thread_start(pthread_t *thread, void *(*run)(void *), void *argument);

@@ -60,7 +60,7 @@ static void add_header(Text *text, const Extent *extent, uint64_t records)
 typedef struct {
     Observer observer, *other;
     const Extent *extent;
-    const Combination *combination;
+    const Setup *setup;
     Text *records;
     Encoding encoding, padded; /* cells are numbered on the game's own grid */
 } MoveRecorder;
@@ -90,10 +90,10 @@ static void see(Observer *self, const Position *position, const Event *event)
     if (event->kind != EVENT_MOVE && event->kind != EVENT_REMOVE)
         return;
     if (outcome->moves == 0) {
-        const Combination *combination = recorder->combination;
-        encoding_prepare(&recorder->encoding, combination, position,
-                         extent_of(&combination->rules));
-        encoding_prepare(&recorder->padded, combination, position, *recorder->extent);
+        const Engine *engine = recorder->setup->engine;
+        const Rules *rules = recorder->setup->rules;
+        encoding_prepare(&recorder->encoding, engine, rules, position, extent_of(rules));
+        encoding_prepare(&recorder->padded, engine, rules, position, *recorder->extent);
     }
     MoveRecord record = {FORMAT_VERSION,
                          .width = (int16_t)recorder->encoding.extent.width,
@@ -110,8 +110,7 @@ static Outcome play(const MoveLog *log, Block *block, Player *player, uint64_t s
                     const int8_t *board, Observer *observer)
 {
     const Extent *extent = &((const PerMove *)(const void *)log)->extent;
-    MoveRecorder recorder = {
-        {see}, observer, extent, &player->combination, .records = &block->moves};
+    MoveRecorder recorder = {{see}, observer, extent, &player->setup, .records = &block->moves};
     size_t start = block->moves.size, size = record_size(extent);
     Outcome outcome = player_play_game(player, seed, index, board, &recorder.observer);
     int64_t score_after = outcome.score;

@@ -40,13 +40,13 @@ Extent extent_of_plan(const Plan *plan)
     return all;
 }
 
-void encoding_prepare(Encoding *encoding, const Combination *combination, const Position *position,
-                      Extent extent)
+void encoding_prepare(Encoding *encoding, const Engine *engine, const Rules *rules,
+                      const Position *position, Extent extent)
 {
-    const Engine *engine = encoding->engine = combination->kernel->engine;
+    encoding->engine = engine;
     encoding->extent = extent;
-    encoding->grid_width = combination->rules.value[RULE_WIDTH];
-    encoding->grid_height = combination->rules.value[RULE_HEIGHT];
+    encoding->grid_width = rules->value[RULE_WIDTH];
+    encoding->grid_height = rules->value[RULE_HEIGHT];
     for (int number = 0; number < extent.cells; number++) {
         Cell cell = engine->cell(position, (Spot){number / extent.width, number % extent.width});
         encoding->cell_of[number] = (int16_t)cell;
@@ -80,6 +80,6 @@ void encoding_preview(const Encoding *encoding, const Position *position, int8_t
         if (symbols)
             symbols[i] = (int8_t)spawn.symbol;
         if (cells)
-            cells[i] = (int16_t)(spawn.cell == NO_CELL ? -1 : encoding->number_of[spawn.cell]);
+            cells[i] = (int16_t)encoding_number(encoding, spawn.cell);
     }
 }

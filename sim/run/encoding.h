@@ -29,12 +29,23 @@ typedef struct {
     int16_t number_of[MAX_CELLS]; /* and back */
 } Encoding;
 
-/* `position` is any of the combination's. `extent` is that of its rules, or a larger one. */
-void encoding_prepare(Encoding *encoding, const Combination *combination, const Position *position,
-                      Extent extent);
+/* `position` is any of these rules. `extent` is theirs, or a larger one. */
+void encoding_prepare(Encoding *encoding, const Engine *engine, const Rules *rules,
+                      const Position *position, Extent extent);
 
 /* Writes extent.cells values: a symbol, EMPTY or OFF_THE_GRID. */
 void encoding_board(const Encoding *encoding, const Position *position, int8_t *cells);
+
+/* NO_CELL for a number off the grid, and -1 for NO_CELL. */
+static inline Cell encoding_cell(const Encoding *encoding, int64_t number)
+{
+    return number >= 0 && number < encoding->extent.cells ? encoding->cell_of[number] : NO_CELL;
+}
+
+static inline int encoding_number(const Encoding *encoding, Cell cell)
+{
+    return cell == NO_CELL ? -1 : encoding->number_of[cell];
+}
 
 /* The action must be from 0 to extent.actions - 1. */
 static inline Move encoding_move(const Encoding *encoding, int32_t action)
