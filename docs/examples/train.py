@@ -24,14 +24,14 @@ PLAYERS, STEPS, DISCOUNT, STEP_SIZE = 24, 100, 0.9, 0.8
 KINDS = [(2, 0), (2, 1), (3, 0), (3, 1), (3, 2), (4, 0), (4, 1), (5, 0)]
 FEATURES = len(KINDS) + 2
 
-# Which windows each cell is in.
+# The cells of each window.
 WINDOWS = np.array([
-    np.isin(range(SIDE * SIDE), [(row + i * down) * SIDE + col + i * right for i in range(LINE)])
+    [(row + i * down) * SIDE + col + i * right for i in range(LINE)]
     for down, right in ((0, 1), (1, 0), (1, 1), (1, -1)) for row, col in np.ndindex(SIDE, SIDE)
-    if row + (LINE - 1) * down < SIDE and 0 <= col + (LINE - 1) * right < SIDE], np.float32).T
+    if row + (LINE - 1) * down < SIDE and 0 <= col + (LINE - 1) * right < SIDE])
 # Summed over a window, these give a code in which each symbol has a digit. Summed over all
 # windows, the codes' tallies give a number in which each kind has a byte.
-DIGIT = np.array([*(LINE + 1) ** np.arange(SYMBOLS), 0], np.float32)
+DIGIT = np.array([*(LINE + 1) ** np.arange(SYMBOLS), 0], np.int32)
 TALLY = np.zeros(int(LINE * DIGIT.max()) + 1, "<u8")
 for window in itertools.combinations_with_replacement(range(-1, SYMBOLS), LINE):
     most = max(window.count(symbol) for symbol in range(SYMBOLS))
@@ -46,13 +46,17 @@ def options(games: tilesim.Batch | tilesim.Observations,
     starts = np.searchsorted(after["game"], range(len(seen["cells"]) + 1))
     for game in np.flatnonzero(np.diff(starts)).tolist():
         rows = slice(starts[game], starts[game + 1])
-        cells, clears = after["cells"][rows].reshape(-1, SIDE * SIDE), after["reward"][rows] > 0
+        # A row for each cell and a column for each afterstate, so that NumPy's loops are long.
+        cells = after["cells"][rows].reshape(-1, SIDE * SIDE).T.copy()
+        clears = after["reward"][rows] > 0
         for symbol, cell in zip(seen["preview"][game], seen["preview_cells"][game]):
-            cells[~clears & (cells[:, cell] < 0), cell] = symbol
-        tallies = TALLY.take((DIGIT.take(cells) @ WINDOWS).astype(np.intp)).sum(axis=1)
-        empty = cells.reshape(-1, SIDE, SIDE) < 0
-        paths = sum((grid[:, 1:] & grid[:, :-1]).sum(axis=(1, 2))
-                    for grid in (empty, empty.swapaxes(1, 2)))
+            cells[cell, ~clears & (cells[cell] < 0)] = symbol
+        digits = DIGIT.take(cells)
+        tallies = sum(TALLY.take(digits[some.T].sum(axis=0, dtype=np.int32)).sum(axis=0)
+                      for some in np.array_split(WINDOWS, 5))  # a part fits in the cache
+        empty = cells.reshape(SIDE, SIDE, -1) < 0
+        paths = sum((grid[1:] & grid[:-1]).sum(axis=(0, 1), dtype=np.uint8)
+                    for grid in (empty, empty.swapaxes(0, 1)))
         yield game, after["action"][rows], np.column_stack(
             [tallies.view(np.uint8).reshape(-1, 8), paths, clears]).astype(float)
 
