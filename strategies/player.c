@@ -49,6 +49,7 @@ static bool allocate(Player *player, Error *error)
     if (!grid || !player->position)
         return false;
     engine->prepare(grid, &player->combination.rules, player->combination.max_turns);
+    engine->watch(grid, player->context.halt);
     if (!player->strategy->open)
         return true;
     player->context.state = player->strategy->open(&player->setup, error);

@@ -27,9 +27,11 @@ bool adviser_open(Adviser *adviser, int worker, const atomic_int *halt, Error *e
 {
     if (!adviser->player)
         adviser->player = player_open(&adviser->combination, worker, halt, error);
-    if (adviser->player)
-        adviser->player->context.halt = halt;
-    return adviser->player != NULL;
+    if (!adviser->player)
+        return false;
+    adviser->player->context.halt = halt;
+    adviser->player->engine->watch((Grid *)adviser->player->setup.grid, halt);
+    return true;
 }
 
 void adviser_close(Adviser *adviser)
