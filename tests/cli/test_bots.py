@@ -68,7 +68,9 @@ class Protocols(BotTest):
         self.assertEqual([line.split()[0] for line in heard], ["game", "move", "move"] * 2)
         self.assertRegex(heard[0], "^game version=1 width=9 height=9 symbols=7 line=5 spawn=3 "
                          "opening=3 movement=path directions=4 crossing=all preview=cells "
-                         r"spawn-check=after scoring=lines98 max-turns=2 seed=\d+$")
+                         "spawn-check=after scoring=lines98 spawn-extra=0 score-by=clear "
+                         "extra-move=yes move-check=destination short-round=place min-empty=1 "
+                         r"preview-taken=random max-turns=2 seed=\d+$")
         self.assertNotEqual(heard[0], heard[3])
         self.assertRegex(heard[1],
                          r"^move cells=[.A-G]{81} next=([A-G]:\d:\d,?){3} turns=1 score=0$")
@@ -116,7 +118,7 @@ class Protocols(BotTest):
         for end in ends:
             self.assertEqual(25 - end["cells"].count("."), int(end["left"]))
         ends = self.ends_heard("--games 1", "{ echo 0 0 0 0; cat > /dev/null; }")
-        self.assertEqual([end["end"] for end in ends], ["forfeit"])
+        self.assertEqual([(end["end"], end["left"]) for end in ends], [("forfeit", "25")])
 
     def test_with_a_bot_every_strategy_is_timed_by_the_clock(self):
         table = self.tilesim("compare --games 1 --strategy random,b --bot", "b=" + LINES_BOT).stderr
@@ -168,9 +170,12 @@ class Forfeits(BotTest):
     def forfeits(self, command, cause, timeout=60):
         for game in GAMES:
             with self.subTest(game=game, command=command):
-                done = self.sweep(f"{game} --games 2 --threads 2 --move-timeout {timeout}", command)
+                done = self.sweep(f"{game} --games 2 --threads 2 --move-timeout {timeout} "
+                                  "--per-game g.csv", command)
                 [row] = rows_of(done.stdout)
-                self.assertEqual((row["games"], row["forfeits"], row["turns_mean"]), ("2", "2", ""))
+                turns = sum(int(played["turns"]) for played in self.read_rows("g.csv"))
+                self.assertEqual((row["games"], row["forfeits"], float(row["turns_mean"])),
+                                 ("2", "2", turns / 2))
                 for index in 0, 1:
                     self.assertRegex(done.stderr, f"b forfeits game {index}: .*{cause}")
                 self.assertNotIn("\x1b", done.stderr)
@@ -270,7 +275,7 @@ class Forfeits(BotTest):
         done = self.tilesim("compare --until-decided --strategy b,random --bot b=yes")
         [pair] = rows_of(done.stdout)
         self.assertEqual([pair[name] for name in ("verdict", "stopped_by", "games")],
-                         ["undecided", "forfeit", "32"])
+                         ["b", "forfeit", "32"])
         self.assertRegex(done.stderr, r"1 +random .*\n +2 +b ")
 
 
