@@ -52,8 +52,9 @@ def options(games: tilesim.Batch | tilesim.Observations,
         for symbol, cell in zip(seen["preview"][game], seen["preview_cells"][game]):
             cells[cell, ~clears & (cells[cell] < 0)] = symbol
         digits = DIGIT.take(cells)
-        tallies = sum(TALLY.take(digits[some.T].sum(axis=0, dtype=np.int32)).sum(axis=0)
-                      for some in np.array_split(WINDOWS, 5))  # a part fits in the cache
+        tallies = np.zeros(len(clears), TALLY.dtype)
+        for some in np.array_split(WINDOWS, 5):  # a part fits in the cache
+            tallies += TALLY.take(digits[some.T].sum(axis=0, dtype=np.int32)).sum(axis=0)
         empty = cells.reshape(SIDE, SIDE, -1) < 0
         paths = sum((grid[1:] & grid[:-1]).sum(axis=(0, 1), dtype=np.uint8)
                     for grid in (empty, empty.swapaxes(0, 1)))

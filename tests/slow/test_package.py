@@ -89,7 +89,7 @@ class Package(CliTest):
     @needs("gymnasium")
     def test_the_training_example_learns(self):
         said = self.shell('PYTHONPATH="$ROOT/build/python" "$PY" "$ROOT/docs/examples/train.py"'
-                          " 7 20", OPENBLAS_NUM_THREADS="1")
+                          " 6 20", OPENBLAS_NUM_THREADS="1")
         self.assertIn("of greedy: policy is better", said)
 
     @needs("gymnasium")
