@@ -16,7 +16,8 @@ enum {
     FIRST_BOARDS = 16, /* of each rule set, at least */
     MOST_RULE_SETS = 2000,
     MOST_BOARDS = 50000,
-    GROWTH_DEALS = 5, /* the rounds of dealing that also serve to spread the sizes evenly */
+    GROWTH_DEALS = 5,   /* the rounds of dealing that also serve to spread the sizes evenly */
+    MOST_UNSOLVED = 20, /* in a row; after that, only a board that a game has cleared will do */
 };
 
 /* Errors, in hundredths of the band: one that costs nothing, one that is worth more boards, what a
@@ -49,6 +50,7 @@ typedef struct {
     Index seen;     /* the boards of the pool */
     Supply *supply; /* of each rule set */
     uint64_t next_index;
+    int unsolved;    /* the boards that the solver has failed on since its last solution */
     Entrant **picks; /* of each level */
     TrialRound round;
 } Campaign;
@@ -205,12 +207,20 @@ static size_t even_size(const Campaign *campaign, size_t level)
                                      : 0;
 }
 
-/* In hundredths of the band. A board with games to come gets the benefit of the doubt. */
+/* In hundredths of the band. A board with games to come gets the benefit of the doubt, unless it is
+ * three standard errors from serving: where none can serve, all would get all their games. */
 static double error_of(const Campaign *campaign, const Entrant *one, size_t level)
 {
     const LevelBand *band = campaign->levels->band;
     double goal = sign_of_ease(band) * goal_of(band, level, campaign->length);
-    return (fabs(one->ease - goal) - one->doubt) / hundredth(band);
+    double error = fabs(one->ease - goal) / hundredth(band), doubt = one->doubt / hundredth(band);
+    return error - 6 * doubt < FAIR_ERROR ? error - doubt : error;
+}
+
+static bool lacks_solution(const Campaign *campaign, const Entrant *one)
+{
+    return one->unsolvable || (campaign->unsolved >= MOST_UNSOLVED && !one->level.solution &&
+                               one->trial.tally.sum[SUM_CLEARED] == 0);
 }
 
 /* Of equals, the board with the most games is the cheapest, so that the search settles. */
@@ -219,8 +229,9 @@ static double cost_of(const Campaign *campaign, const Entrant *one, size_t level
     double error = fmax(0, error_of(campaign, one, level) - FREE_ERROR);
     double astray = SIZE_WEIGHT * ((double)one->size - (double)even_size(campaign, level)) /
                     (double)campaign->sizes;
-    return one->unsolvable ? INFINITY
-                           : error * error + astray * astray + 1 / (double)trial_games(&one->trial);
+    return lacks_solution(campaign, one)
+               ? INFINITY
+               : error * error + astray * astray + 1 / (double)trial_games(&one->trial);
 }
 
 /* Picks the cheapest subsequence of the pool. False if it has too few boards. */
@@ -257,10 +268,12 @@ static bool prove(Campaign *campaign, Entrant *one, Error *error)
     Job job = {&trial->combination, trial->seed, 0, 1, trial_games(trial), .cells = trial->cells};
     if (*solution || !levels_need_solution(levels))
         return true;
-    bool ok =
-        (trial->tally.sum[SUM_CLEARED] == 0 ||
-         solution_from_games(levels->plan, &job, solution, error)) &&
-        (*solution || solution_from_solver(levels->plan, levels->journal, &job, solution, error));
+    bool ok = trial->tally.sum[SUM_CLEARED] == 0 ||
+              solution_from_games(levels->plan, &job, solution, error);
+    if (ok && !*solution && !lacks_solution(campaign, one)) {
+        ok = solution_from_solver(levels->plan, levels->journal, &job, solution, error);
+        campaign->unsolved = *solution ? 0 : campaign->unsolved + 1;
+    }
     one->unsolvable = !*solution;
     return ok;
 }
@@ -377,8 +390,8 @@ bool campaign_check_slope(const Levels *levels, size_t length, Error *error)
     return off == 0 ||
            FAIL(error,
                 "%zu of the levels are far from their goals, most of all level %zu, with %s=%.4g%s "
-                "for %.4g; narrow --band, or widen the ranges of the rules",
+                "for %.4g%s; narrow --band, or widen the ranges of the rules",
                 off, worst + 1, level_figure_names[band->figure],
                 unit * levels_judged(levels, worst).value, unit > 1 ? "%" : "",
-                unit * levels->item[worst].goal);
+                unit * levels->item[worst].goal, unit > 1 ? "%" : "");
 }
