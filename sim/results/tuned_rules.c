@@ -1,5 +1,6 @@
 #include "sim/results/tuned_rules.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -106,9 +107,20 @@ static void add_formula(Text *text, Points points)
         text_free(&points.point[i].text);
 }
 
-/* What the search has set is written by its values; any other rule keeps the user's formula. */
+/* Whether nothing but the game's own formula gives the rule its values. */
+static bool is_by_default(const Plan *plan, const Rules *rules, int rule)
+{
+    return plan->given[rule].count == 0 && !rules->preset->derive && !rules_formula(rules, rule) &&
+           rules_from_preset(plan->game, rules->preset).value[rule] == RULE_UNSET;
+}
+
+/* What the search has set is written by its values; any other rule keeps its formula. */
 static void add_rule(Text *text, const Search *search, const Progression *game, int rule)
 {
+    if (is_by_default(search->plan, candidate_rules(game->value->choice), rule)) {
+        text_add(text, search->plan->game->params[rule].formula);
+        return;
+    }
     size_t sizes = game->count / game->per_size;
     Points by_size = {"n", memory_new(sizes, sizeof(Point)), sizes};
     Points by_symbols = {"symbols", memory_new(game->per_size, sizeof(Point)), game->per_size};
@@ -159,16 +171,31 @@ void tuned_rules_write(Text *text, const Search *search, const Candidate *winner
     rule_file_write(text, candidate_rules(winner));
 }
 
+/* A formula may say floor(x), where JavaScript needs Math.floor(x). */
+static void add_javascript(Text *text, const char *formula)
+{
+    while (*formula) {
+        size_t name = strspn(formula, "abcdefghijklmnopqrstuvwxyzM.2");
+        if (name > 0 && *formula != 'M' && formula[name + strspn(formula + name, " \t")] == '(')
+            text_add(text, "Math.");
+        text_add_bytes(text, formula, name + !name);
+        formula += name + !name;
+    }
+}
+
 static bool add_line(Text *text, const Search *search, const Progression *game, int rule,
                      Error *error)
 {
     const Game *kind = search->plan->game;
     const Param *param = &kind->params[rule];
-    Text value = {0};
-    add_rule(&value, search, game, rule);
+    Text plain = {0}, value = {0};
+    add_rule(&plain, search, game, rule);
+    add_javascript(&value, plain.bytes);
+    text_free(&plain);
     for (const char *at = rule_flag(kind, rule); *at; at++)
         text_add_bytes(text, *at == '-' ? "_" : at, 1);
-    bool word = param->choices ? parse_choice(value.bytes, param->choices) >= 0
+    bool word = param->choices ? isalpha((unsigned char)*value.bytes) &&
+                                     parse_choice(value.bytes, param->choices) >= 0
                                : rule == RULE_WIDTH && strchr(value.bytes, 'x');
     text_printf(text, word ? " = \"%s\"\n" : " = %s\n", value.bytes);
     int code;
@@ -182,6 +209,11 @@ static bool add_line(Text *text, const Search *search, const Progression *game, 
 bool tuned_rules_write_each(Text *text, const Search *search, const Progression *game, Error *error)
 {
     add_heading(text, "//", search, game->value->choice);
+    text_add(text, "// A formula may miss at values that were not tuned. The first was ");
+    each_value_add_name(text, search, game->value);
+    text_add(text, ", the last ");
+    each_value_add_name(text, search, &game->value[game->count - 1]);
+    text_add(text, "\n");
     for (const EachValue *value = game->value; value < game->value + game->count; value++)
         if (!value->on_target) {
             text_add(text, "// OFF TARGET at ");

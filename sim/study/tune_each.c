@@ -10,6 +10,7 @@ enum {
         200, /* a fraction counts as so many hundredths further from the user's rules */
     MOST_UNCONFIRMED = 6, /* at one value; a band that so many miss is narrower than the noise */
     CEILING_FROM = 12,    /* the player's games, after which the ceiling is raced alongside */
+    CLEAR_CAP = 10,       /* a cap of so many times the target is out of its games' reach */
 };
 
 /* The moves of each figure beside the player's own, as a share of those that confirm it. */
@@ -338,10 +339,18 @@ void each_value_add_limit(Text *text, const Search *search, const EachValue *val
         text_add(text, "games were forfeited");
         return;
     }
-    bool passed = false, outlived = false;
+    bool passed = false, outlived = false, capped = false, ordered = true;
     for (size_t i = 0; i < value->options.count; i++) {
-        passed |= value->options.item[i]->fit == (one->fit == FIT_BELOW ? FIT_ABOVE : FIT_BELOW);
-        outlived |= value->options.item[i]->outlived;
+        const Candidate *other = value->options.item[i];
+        passed |= other->fit == (one->fit == FIT_BELOW ? FIT_ABOVE : FIT_BELOW);
+        outlived |= other->outlived;
+        capped |= trial_is_capped(&other->player);
+        ordered &= other->group == one->group;
+    }
+    if (one->fit != FIT_IN && passed && capped && search->target.kind == TARGET_MOVES &&
+        search->plan->max_turns < CLEAR_CAP * search->target.high) {
+        text_add(text, "the cap hides the mean; raise --max-turns");
+        return;
     }
     if (one->fit == FIT_IN || (passed && outlived)) {
         text_printf(text, "%s is not within --ceiling", search->stronger->label);
@@ -351,8 +360,11 @@ void each_value_add_limit(Text *text, const Search *search, const EachValue *val
     if (!search->levers.searched)
         text_add(text, ", and no rule has a range");
     else
-        text_add(text, passed ? "; the steps are too coarse around" : " even at");
+        text_add(text, passed    ? "; the steps are too coarse around"
+                       : ordered ? " even at"
+                                 : "; the nearest is");
     for (int rule = 0; rule < MAX_RULES; rule++)
-        if (lever_in(search->levers.searched, rule))
+        if (lever_in(search->levers.searched, rule) ||
+            (candidate_is_fraction(one) && rule == search->levers.fine))
             rules_add_flag(text, candidate_rules(one), rule);
 }

@@ -129,6 +129,40 @@ class Each(CliTest):
                   "--target-turns 1..99 --games 4 --save-rules g.rules")
         self.assertEqual((self.saved()["spawn"], self.saved()["symbols"]),
                          ("Math.floor(n/3)", "Math.floor((2*n+1)/3)+1"))
+        self.assertIn("The first was --size 6, the last --size 13",
+                      (self.dir / "g.rules").read_text())
+
+    def test_a_rule_that_is_no_lever_keeps_its_formula_at_other_sizes(self):
+        self.rows(f"{SMALL} --size 7..9 --opening 3,4 --target-turns 1..999 --games 4 "
+                  "--spawn 9 --save-rules g.rules")
+        flags = "sweep --size 5..16 --strategy random --games 1"
+        self.assertEqual(*([(row["symbols"], row["line"]) for row in self.rows(flags + more)]
+                           for more in ("", " --rules g.rules")))
+
+    def test_formulas_that_are_kept_become_javascript(self):
+        if not shutil.which("node"):
+            self.skipTest("needs Node")
+        (self.dir / "mine.rules").write_text("spawn = max (2, Math.ceil(log2(n))) + floor(turn/9)")
+        for flags, printing, printed in (
+            ("--rules mine.rules --line 4,5 --target-moves 1..99", "spawn, symbols", "5 6"),
+            ("--rules popstar --target-stages 0.5..9", "end_bonus", "1920"),
+            ("--rules samegame --target-moves 1..99", "1 + end_bonus", "1"),
+        ):
+            self.rows(f"tune --each size --size 8 {flags} --strategy random --stronger none "
+                      "--games 4 --save-rules g.rules")
+            script = (f"n = 8, turn = 18, m = 3, left = 2, stage = 1\n"
+                      f"{(self.dir / 'g.rules').read_text()}console.log({printing})")
+            done = subprocess.run(["node", "-e", script], capture_output=True, text=True)
+            self.assertEqual((done.stdout.strip(), done.stderr), (printed, ""))
+
+    def test_a_miss_names_its_true_cause(self):
+        for flags, saying in (
+            ("--spawn 1..6 --target-moves 150 --max-turns 170", "raise --max-turns"),
+            ("--opening 3,6 --target-moves 5", "too long; the nearest is --opening"),
+            ("--spawn 2..3 --target-moves 70..70", "around --spawn 2 --spawn-extra"),
+        ):
+            done = self.tilesim(f"{SMALL} --size 9 --games 24 {flags}", status=1)
+            self.assertIn(saying, done.stderr)
 
     def test_klickety(self):
         rows = self.rows("tune --game klickety --each size --size 6..8 --target-cleared 8%..30% "
