@@ -40,10 +40,10 @@ static void add_row(Row *row, const Search *search, const Candidate *one, size_t
     target.value = target_value(&search->target, &player->tally);
     target.seconds_per_move = search->target.seconds_per_move;
     target.ceiling = search->ceiling.high;
-    target_row_write(row, &target,
-                     (search->has_ceiling ? TARGET_HAS_CEILING : 0) |
-                         (target.seconds_per_move > 0 ? TARGET_HAS_PACE : 0) |
-                         (search->levers.each ? TARGET_HAS_EACH : 0));
+    columns_write(row, target_row_columns, &target,
+                  (search->has_ceiling ? TARGET_HAS_CEILING : 0) |
+                      (target.seconds_per_move > 0 ? TARGET_HAS_PACE : 0) |
+                      (search->levers.each ? TARGET_HAS_EACH : 0));
     if (search->has_ceiling) {
         row_count(row, "ceiling_games", trial_games(&one->ceiling));
         row_real(row, "ceiling_value", target_value(&search->ceiling, &one->ceiling.tally));

@@ -30,8 +30,3 @@ const CsvColumn target_row_columns[] = {
     {"ceiling", FIELD(REAL, ceiling), FIGURE, TARGET_HAS_CEILING},
     {0},
 };
-
-void target_row_write(Row *row, const TargetRow *target, unsigned features)
-{
-    columns_write(row, target_row_columns, target, features);
-}

@@ -31,8 +31,5 @@ typedef struct {
 /* What a run must have for a column to be written. */
 enum { TARGET_HAS_CEILING = 1, TARGET_HAS_PACE = 2, TARGET_HAS_EACH = 4 };
 
-/* Those after `on_target` and `stronger`, which stand among the columns of the ranking. */
-void target_row_write(Row *row, const TargetRow *target, unsigned features);
-
-/* All of them, for columns_read. */
+/* `on_target` and `stronger` are only read by it: they stand among the columns of the ranking. */
 extern const CsvColumn target_row_columns[];

@@ -2,6 +2,8 @@
  * board, and rounds in which many such trials each get more games. */
 #pragma once
 
+#include <math.h>
+
 #include "sim/run/journal.h"
 
 typedef struct {
@@ -24,6 +26,12 @@ static inline double trial_moves(const Trial *trial)
 static inline bool trial_is_capped(const Trial *trial)
 {
     return trial->tally.sum[SUM_CENSORED] > 0;
+}
+
+/* For qsort's comparisons of their figures: the lesser first, and NaN last. */
+static inline int compare_numbers(double a, double b)
+{
+    return isnan(a) || isnan(b) ? !!isnan(a) - !!isnan(b) : (a > b) - (a < b);
 }
 
 /* Forgets its games. */

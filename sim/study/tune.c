@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "sim/study/tune_sample.h"
+
 /* Lists the candidates that stand so against the target and the ceiling, and counts them. */
 static size_t list_those(Shortlist *list, const Search *search, TargetFit fit, TargetFit ceiling)
 {
@@ -32,27 +34,6 @@ static bool find_winners(Ranking *ranking, Search *search, Error *error)
     return true;
 }
 
-static bool find_nearest(Shortlist *list, Search *search, Error *error)
-{
-    for (size_t i = 0; i < search->all.count; i++)
-        shortlist_add(list, &search->all.item[i]);
-    if (!search_nearest(search, list, error))
-        return false;
-    Shortlist stale = {0};
-    for (size_t i = 0; i < list->count; i++)
-        if (!candidate_is_fresh(search, list->item[i]))
-            shortlist_add(&stale, list->item[i]);
-    bool ok = search_confirm(search, &stale, error);
-    free((void *)stale.item);
-    return ok;
-}
-
-/* NaN comes last. */
-static int compare_numbers(double a, double b)
-{
-    return isnan(a) || isnan(b) ? !!isnan(a) - !!isnan(b) : (a > b) - (a < b);
-}
-
 /* The most skill first; then the least luck, and the rules and parameters. */
 static int by_rank(const void *left, const void *right)
 {
@@ -70,8 +51,10 @@ bool ranking_find(Ranking *ranking, Search *search, Error *error)
     if (!search_start(search, error) || !find_winners(ranking, search, error))
         return false;
     ranking->hit = shown->count > 0;
+    for (size_t i = 0; !ranking->hit && i < search->all.count; i++)
+        shortlist_add(shown, &search->all.item[i]);
     if (!ranking->hit)
-        return find_nearest(shown, search, error);
+        return search_nearest(search, shown, NEAREST, error);
     if (search->stronger && !search_measure_skill(search, shown, 1, error))
         return false;
     qsort((void *)shown->item, shown->count, sizeof(Candidate *), by_rank);

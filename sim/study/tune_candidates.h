@@ -21,6 +21,7 @@ struct Candidate {
     double value;    /* the player's figure so far, or a lower bound of it; NaN with no games */
     uint64_t enough; /* the games after which that figure decides */
     double skill;    /* the stronger strategy's result over the player's, or NaN */
+    double distance; /* from the target, when the nearest are sought */
     double luck;     /* the player's standard deviation over its mean; NaN if a game was capped */
 
     /* Only in a fraction, and the easier first: the whole numbers on either side of it, and the

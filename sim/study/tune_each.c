@@ -4,13 +4,12 @@
 
 #include "engine/memory.h"
 #include "sim/run/rule_text.h"
+#include "sim/study/tune_sample.h"
 
 enum {
-    FRACTION_STEPS =
-        200, /* a fraction counts as so many hundredths further from the user's rules */
+    FRACTION_STEPS = 200, /* the hundredths by which a fraction counts as further off */
     MOST_UNCONFIRMED = 6, /* at one value; a band that so many miss is narrower than the noise */
     CEILING_FROM = 12,    /* the player's games, after which the ceiling is raced alongside */
-    CLEAR_CAP = 10,       /* a cap of so many times the target is out of its games' reach */
 };
 
 /* The moves of each figure beside the player's own, as a share of those that confirm it. */
@@ -44,23 +43,18 @@ void each_value_add_name(Text *text, const Search *search, const EachValue *valu
     text_free(&flags);
 }
 
-static bool has_rule_set(const Search *search, const EachValue *value, Error *error)
+/* Sets the value up. If no rule set exists there, it fails with the fault of the first. */
+static bool prepare_value(EachValue *value, const Search *search, double size, double symbols,
+                          Error *error)
 {
     const Plan *plan = search->plan;
+    value->own_exists = levers_own_rules(&search->levers, plan, size, symbols, &value->own, error);
     for (size_t i = 0; i < plan->count; i++)
         if (is_at(search, value, &plan->combinations[i].rules))
             return true;
     Text name = {0};
-    Rules first = rules_from_preset(plan->game, *plan->presets);
-    for (int rule = 0; rule < MAX_RULES; rule++)
-        if (lever_in(search->levers.each, rule))
-            rules_set(&first, rule,
-                      rule == RULE_WIDTH
-                          ? size_value(value->own.value[rule], value->own.value[RULE_HEIGHT])
-                          : value->own.value[rule]);
-        else if (plan->given[rule].count > 0)
-            rules_set(&first, rule, plan->given[rule].value[0]);
-    rules_complete(&first, error);
+    Rules first;
+    levers_own_rules(&(Levers){.each = search->levers.each}, plan, size, symbols, &first, error);
     each_value_add_name(&name, search, value);
     error_format(error, "none of the rule sets can exist at %s: %s", name.bytes, error->text);
     text_free(&name);
@@ -76,14 +70,11 @@ bool progression_prepare(Progression *game, const Search *search, Error *error)
     game->per_size = each_symbols ? symbols->count : 1;
     game->count = (each_size ? sizes->count : 1) * game->per_size;
     game->value = memory_new(game->count, sizeof *game->value);
-    for (size_t i = 0; i < game->count; i++) {
-        EachValue *value = &game->value[i];
-        value->own_exists = levers_own_rules(
-            &search->levers, search->plan, each_size ? sizes->value[i / game->per_size] : 0,
-            each_symbols ? symbols->value[i % game->per_size] : 0, &value->own, error);
-        if (!has_rule_set(search, value, error))
+    for (size_t i = 0; i < game->count; i++)
+        if (!prepare_value(&game->value[i], search,
+                           each_size ? sizes->value[i / game->per_size] : 0,
+                           each_symbols ? symbols->value[i % game->per_size] : 0, error))
             return false;
-    }
     qsort(game->value, game->count, sizeof *game->value, by_size);
     return true;
 }
@@ -250,10 +241,8 @@ static bool choose_nearest(EachValue *value, Search *search, Error *error)
     Shortlist nearest = {0};
     for (size_t i = 0; i < value->options.count; i++)
         shortlist_add(&nearest, value->options.item[i]);
-    bool ok = search_nearest(search, &nearest, error);
+    bool ok = search_nearest(search, &nearest, 1, error);
     Candidate *one = value->choice = nearest.item[0];
-    nearest.count = 1;
-    ok = ok && (candidate_is_fresh(search, one) || search_confirm(search, &nearest, error));
     while (ok && search->has_ceiling && one->fit == FIT_IN && one->under_ceiling == FIT_OPEN)
         ok = search_race_ceiling(search, &nearest, error);
     free((void *)nearest.item);
@@ -348,7 +337,7 @@ void each_value_add_limit(Text *text, const Search *search, const EachValue *val
         ordered &= other->group == one->group;
     }
     if (one->fit != FIT_IN && passed && capped && search->target.kind == TARGET_MOVES &&
-        search->plan->max_turns < CLEAR_CAP * search->target.high) {
+        search->plan->max_turns < SAMPLE_CAP * search->target.high) {
         text_add(text, "the cap hides the mean; raise --max-turns");
         return;
     }

@@ -28,7 +28,7 @@ bool levers_own_rules(const Levers *levers, const Plan *plan, double size, doubl
     for (int rule = 0; rule < MAX_RULES; rule++)
         if (lever_in(levers->each, rule))
             rules_set(own, rule, rule == RULE_WIDTH ? size : symbols);
-        else if (plan->given[rule].count == 1)
+        else if (plan->given[rule].count > 0 && !lever_in(levers->searched, rule))
             rules_set(own, rule, plan->given[rule].value[0]);
     return rules_complete(own, error);
 }
@@ -40,7 +40,7 @@ static double value_at(const Values *values, size_t place)
 
 /* The rule's usual range, widened to hold the user's own values. A rule that changes in the course
  * of a game keeps its formula. */
-static void pick_range(const Levers *levers, Plan *plan, int rule, Text *flags)
+static void pick_range(Levers *levers, Plan *plan, int rule, Text *flags)
 {
     const Param *param = &plan->game->params[rule];
     const Values *sizes = &plan->given[RULE_WIDTH];
@@ -59,15 +59,8 @@ static void pick_range(const Levers *levers, Plan *plan, int rule, Text *flags)
     }
     for (int value = least; value <= most; value++)
         values_add(&plan->given[rule], value);
+    levers->searched |= 1U << rule;
     text_printf(flags, " --%s %d..%d", param->name, least, most);
-}
-
-static uint32_t searched_rules(const Levers *levers, const Plan *plan)
-{
-    uint32_t mask = 0;
-    for (int rule = 0; rule < MAX_RULES; rule++)
-        mask |= (uint32_t)(plan->given[rule].count > 1) << rule;
-    return mask & ~levers->each;
 }
 
 static bool check_each(const Levers *levers, const Plan *plan, Error *error)
@@ -97,7 +90,7 @@ static bool check_each(const Levers *levers, const Plan *plan, Error *error)
 static bool expand_each(Levers *levers, Plan *plan, Error *error)
 {
     const Param *params = plan->game->params;
-    bool has_lever = searched_rules(levers, plan) != 0;
+    bool has_lever = levers->searched != 0;
     Text flags = {0};
     for (int rule = 0; !has_lever && params[rule].name; rule++)
         if (params[rule].tune_max && plan->given[rule].count == 0)
@@ -121,10 +114,11 @@ static bool expand_each(Levers *levers, Plan *plan, Error *error)
 
 bool levers_expand(Levers *levers, Plan *plan, Error *error)
 {
-    bool ok = levers->each ? check_each(levers, plan, error) && expand_each(levers, plan, error)
-                           : plan_expand(plan, error);
-    levers->searched = searched_rules(levers, plan);
-    return ok;
+    for (int rule = 0; rule < MAX_RULES; rule++)
+        levers->searched |= (uint32_t)(plan->given[rule].count > 1 && !lever_in(levers->each, rule))
+                            << rule;
+    return levers->each ? check_each(levers, plan, error) && expand_each(levers, plan, error)
+                        : plan_expand(plan, error);
 }
 
 int lever_amount(const Rules *rules, int rule)

@@ -24,8 +24,9 @@ bool levers_parse_each(Levers *levers, const char *text, Error *error);
  * the usual ranges, with a note. */
 bool levers_expand(Levers *levers, Plan *plan, Error *error);
 
-/* The user's own rules at this value of --each: those of --rules and of the flags that have one
- * value. If they cannot exist there, it fails and leaves the values that it could work out. */
+/* The user's own rules at this value of --each: those of --rules, and the first value of each flag
+ * that is no lever. If they cannot exist there, it fails and leaves the values that it could work
+ * out. */
 bool levers_own_rules(const Levers *levers, const Plan *plan, double size, double symbols,
                       Rules *own, Error *error);
 

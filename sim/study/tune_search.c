@@ -2,20 +2,7 @@
 
 #include <stdlib.h>
 
-#include "engine/memory.h"
-
-enum {
-    FEW_GAMES = 12,  /* the fewest that can settle a median, with two to spare */
-    FAIR_GAMES = 48, /* enough to tell their spread */
-    ROUGH_GAMES = 100,
-    LEAST_ENOUGH = 200,
-    NEAREST = 5,
-    /* Caps, as multiples of the target. Only the games that confirm a rule set go further. */
-    PROBE_CAP = 2,
-    NEAR_CAP = 5,
-    SAMPLE_CAP = 10,
-    RACE_CAP = 20,
-};
+enum { ROUGH_GAMES = 100, LEAST_ENOUGH = 200 };
 
 /* The chance, at each look and each end of the target, of a wrong early decision. A list of all
  * winners must not lose one, whereas --each needs only one and can spare a doubtful rule set. */
@@ -27,11 +14,6 @@ static double doubt(const Search *search)
     return search->levers.each ? EACH_DOUBT : DOUBT;
 }
 
-static uint64_t at_most_all(const Search *search, uint64_t games)
-{
-    return games < search->plan->games ? games : search->plan->games;
-}
-
 static void ask_next_look(Search *search, Trial *trial, uint64_t last)
 {
     Looks looks = looks_until_decided(FEW_GAMES, last);
@@ -40,7 +22,7 @@ static void ask_next_look(Search *search, Trial *trial, uint64_t last)
     round_ask(&search->round, trial, looks_next(&looks, trial_games(trial)));
 }
 
-static uint32_t cap_at(const Search *search, const Target *target, double times)
+uint32_t search_cap(const Search *search, const Target *target, double times)
 {
     uint32_t most = search->plan->max_turns;
     bool in_turns = target->kind == TARGET_TURNS || target->kind == TARGET_MOVES;
@@ -51,7 +33,7 @@ static uint32_t cap_at(const Search *search, const Target *target, double times)
 static uint32_t race_cap(const Search *search, const Target *target, double for_mean)
 {
     double for_median = search->levers.fine ? PROBE_CAP : 1;
-    return cap_at(search, target, target->kind == TARGET_TURNS ? for_median : for_mean);
+    return search_cap(search, target, target->kind == TARGET_TURNS ? for_median : for_mean);
 }
 
 /* Its games stand if none has met the old cap. */
@@ -88,7 +70,7 @@ static uint64_t games_needed(const Search *search, const Trial *trial, Estimate 
     double games = (double)trial_games(trial) * pow(standard_error(estimate) / wanted, 2);
     if (!search->fewer_games || trial_games(trial) < FAIR_GAMES || !(games < (double)MAX_GAMES))
         return search->plan->games;
-    return at_most_all(search, (uint64_t)fmax(LEAST_ENOUGH, 100 * ceil(games / 100)));
+    return search_at_most_all(search, (uint64_t)fmax(LEAST_ENOUGH, 100 * ceil(games / 100)));
 }
 
 void search_move_on(const Search *search, Candidate *one)
@@ -274,11 +256,13 @@ bool search_confirm(Search *search, const Shortlist *list, Error *error)
     for (size_t i = 0; i < list->count; i++) {
         Candidate *one = list->item[i];
         bool endless = is_hidden(search, &one->player);
+        if (candidate_is_fresh(search, one))
+            continue;
         trial_restart(&one->player, trial_other_seed(plan),
-                      endless && search->levers.each ? cap_at(search, &search->target, RACE_CAP)
+                      endless && search->levers.each ? search_cap(search, &search->target, RACE_CAP)
                                                      : plan->max_turns);
         round_ask(&search->round, &one->player,
-                  endless ? at_most_all(search, FEW_GAMES) : one->enough);
+                  endless ? search_at_most_all(search, FEW_GAMES) : one->enough);
     }
     search->round.doing = "confirming on fresh games";
     if (!round_play(&search->round, error))
@@ -297,47 +281,28 @@ bool search_confirm(Search *search, const Shortlist *list, Error *error)
     return true;
 }
 
-typedef struct {
-    double key[3];
-    Candidate *candidate;
-} Nearness;
+/* Of those on target, one whose stronger strategy comes nearest to the ceiling is the nearest. */
+static double distance_of(const Search *search, const Candidate *one)
+{
+    double distance = target_distance(&search->target, one->value);
+    if (one->under_ceiling != FIT_ABOVE || trial_games(&one->ceiling) == 0)
+        return distance + (one->under_ceiling == FIT_ABOVE);
+    double over = target_distance(&search->ceiling, search_estimate(search, &one->ceiling).value);
+    return distance + fmin(1, 0.01 + over / 10);
+}
 
 static int by_nearness(const void *left, const void *right)
 {
-    const double *a = ((const Nearness *)left)->key, *b = ((const Nearness *)right)->key;
-    int order = 0;
-    for (int i = 0; i < 3 && !order; i++)
-        order = (a[i] > b[i]) - (a[i] < b[i]);
-    return order;
-}
-
-/* Of those on target, one whose stronger strategy comes nearest to the ceiling is the nearest. */
-static void sort_by_nearness(const Search *search, Shortlist *list)
-{
-    Nearness *order = memory_new(list->count, sizeof *order);
-    for (size_t i = 0; i < list->count; i++) {
-        Candidate *one = list->item[i];
-        double distance = target_distance(&search->target, one->value);
-        if (one->under_ceiling == FIT_ABOVE)
-            distance +=
-                trial_games(&one->ceiling) == 0
-                    ? 1
-                    : fmin(1, 0.01 + target_distance(&search->ceiling,
-                                                     search_estimate(search, &one->ceiling).value) /
-                                         10);
-        order[i] = (Nearness){{one->fit == FIT_FORFEITED ? 2 : one->implied, distance,
-                               (double)(one - search->all.item)},
-                              one};
-    }
-    qsort(order, list->count, sizeof *order, by_nearness);
-    for (size_t i = 0; i < list->count; i++)
-        list->item[i] = order[i].candidate;
-    free(order);
+    const Candidate *a = *(Candidate *const *)left, *b = *(Candidate *const *)right;
+    int order = compare_numbers(a->fit == FIT_FORFEITED ? 2 : a->implied,
+                                b->fit == FIT_FORFEITED ? 2 : b->implied);
+    order = order ? order : compare_numbers(a->distance, b->distance);
+    return order ? order : (a > b) - (a < b);
 }
 
 /* A capped figure is a lower bound, so those that seem nearest get a longer look, until the same
  * ones still seem so. */
-bool search_nearest(Search *search, Shortlist *list, Error *error)
+bool search_nearest(Search *search, Shortlist *list, size_t most, Error *error)
 {
     size_t tried = 0;
     for (size_t i = 0; i < list->count; i++)
@@ -347,15 +312,17 @@ bool search_nearest(Search *search, Shortlist *list, Error *error)
     size_t kept = tried < NEAREST ? tried : NEAREST;
     search->round.doing = "looking for the nearest rules";
     for (bool asked = true; asked;) {
-        sort_by_nearness(search, list);
+        for (size_t i = 0; i < tried; i++)
+            list->item[i]->distance = distance_of(search, list->item[i]);
+        qsort((void *)list->item, tried, sizeof(Candidate *), by_nearness);
         for (size_t i = 0; i < kept; i++) {
             Trial *trial = &list->item[i]->player;
             if (candidate_is_fresh(search, list->item[i]) || list->item[i]->implied)
                 continue;
-            raise_cap(trial, cap_at(search, &search->target, NEAR_CAP));
+            raise_cap(trial, search_cap(search, &search->target, NEAR_CAP));
             bool unknown = trial_games(trial) == 0 || is_hidden(search, trial);
             round_ask(&search->round, trial,
-                      at_most_all(search, unknown ? FEW_GAMES : ROUGH_GAMES));
+                      search_at_most_all(search, unknown ? FEW_GAMES : ROUGH_GAMES));
         }
         asked = search->round.count > 0;
         if (!round_play(&search->round, error))
@@ -367,65 +334,6 @@ bool search_nearest(Search *search, Shortlist *list, Error *error)
             one->enough = games_needed(search, &one->player, estimate);
         }
     }
-    list->count = kept;
-    return true;
-}
-
-/* Games that all reached the cap say enough. Otherwise a figure of --each, which is drawn with its
- * interval, gets more games while that reaches below half of it. */
-static bool wants_more(const Search *search, const Sample *sample)
-{
-    const Trial *trial = sample->trial;
-    uint64_t games = trial_games(trial);
-    Estimate figure = search_estimate(search, trial);
-    bool vague = search->levers.each && games < FAIR_GAMES && !(figure.low >= figure.value / 2);
-    return 2 * trial_moves(trial) <= sample->moves ||
-           (trial->tally.sum[SUM_CENSORED] < games && (games < FEW_GAMES || vague));
-}
-
-bool search_sample(Search *search, const Sample *samples, size_t count, Error *error)
-{
-    double times = search->follow_to_cap ? INFINITY : search->levers.each ? SAMPLE_CAP : RACE_CAP;
-    for (const Sample *sample = samples; sample < samples + count; sample++) {
-        trial_restart(sample->trial, sample->trial->seed, cap_at(search, &search->target, times));
-        round_ask(&search->round, sample->trial,
-                  at_most_all(search, search->levers.each ? 2 * GAMES_TOGETHER : FEW_GAMES));
-    }
-    search->round.doing = "measuring";
-    while (search->round.count > 0) {
-        if (!round_play(&search->round, error))
-            return false;
-        for (const Sample *sample = samples; sample < samples + count; sample++)
-            if (wants_more(search, sample))
-                round_ask(&search->round, sample->trial,
-                          at_most_all(search, 2 * trial_games(sample->trial)));
-    }
-    return true;
-}
-
-static double strength(const Search *search, const Tally *tally)
-{
-    if (search->target.kind == TARGET_CLEARED)
-        return estimate_cleared(tally).value;
-    bool stages = search->target.kind == TARGET_STAGES;
-    return estimate_mean(tally, stages ? MEASURE_STAGES : search->plan->game->skill).value;
-}
-
-bool search_measure_skill(Search *search, const Shortlist *list, double share, Error *error)
-{
-    Sample *samples = memory_new(list->count, sizeof *samples);
-    for (size_t i = 0; i < list->count; i++) {
-        Candidate *one = list->item[i];
-        one->stronger.combination = one->player.combination;
-        one->stronger.combination.spec = search->stronger;
-        one->stronger.seed = one->player.seed;
-        samples[i] = (Sample){&one->stronger, share * trial_moves(&one->player)};
-    }
-    bool ok = search_sample(search, samples, list->count, error);
-    for (size_t i = 0; ok && i < list->count; i++) {
-        Candidate *one = list->item[i];
-        one->skill = strength(search, &one->stronger.tally) / strength(search, &one->player.tally);
-    }
-    free(samples);
-    return ok;
+    list->count = kept < most ? kept : most;
+    return search_confirm(search, list, error);
 }

@@ -4,6 +4,16 @@
 
 #include "sim/study/tune_candidates.h"
 
+enum {
+    FEW_GAMES = 12,  /* the fewest that can settle a median, with two to spare */
+    FAIR_GAMES = 48, /* enough to tell their spread */
+    /* Caps, as multiples of the target. Only the games that confirm a rule set go further. */
+    PROBE_CAP = 2,
+    NEAR_CAP = 5,
+    SAMPLE_CAP = 10,
+    RACE_CAP = 20,
+};
+
 /* Fill in the fields above the first blank line. */
 typedef struct {
     const Plan *plan; /* of one strategy, perhaps with ranges of its parameters */
@@ -30,27 +40,24 @@ bool search_is_hopeful(const Search *search, const Candidate *candidate);
 bool search_race(Search *search, const Shortlist *list, Error *error);
 bool search_race_ceiling(Search *search, const Shortlist *list, Error *error);
 
-/* Plays the player's games anew on the fresh seed, and sets `fit` and `luck` by them alone. */
+/* Has the player play on the fresh seed, unless it has, and sets `fit` and `luck` by that alone. */
 bool search_confirm(Search *search, const Shortlist *list, Error *error);
 
 /* Opens a fraction that has missed afresh, at a better amount. */
 void search_move_on(const Search *search, Candidate *candidate);
 
-/* Keeps those of the list that are nearest to the target, up to five, the nearest first. */
-bool search_nearest(Search *search, Shortlist *list, Error *error);
+/* Keeps the `most` of the list that are nearest to the target, the nearest first, and confirms
+ * them. That may be up to NEAREST. */
+enum { NEAREST = 5 };
+bool search_nearest(Search *search, Shortlist *list, size_t most, Error *error);
 
-/* A trial that is only to be measured, with about so many moves. */
-typedef struct {
-    Trial *trial; /* set its combination and seed */
-    double moves;
-} Sample;
+/* A cap on turns of so many times the target, within the plan's. */
+uint32_t search_cap(const Search *search, const Target *target, double times);
 
-/* Plays them afresh. Games that outlast the target by far are cut short. */
-bool search_sample(Search *search, const Sample *samples, size_t count, Error *error);
-
-/* Sets `skill` from games of the stronger strategy on the seed of the player's games, with about
- * this share of their moves. */
-bool search_measure_skill(Search *search, const Shortlist *list, double share, Error *error);
+static inline uint64_t search_at_most_all(const Search *search, uint64_t games)
+{
+    return games < search->plan->games ? games : search->plan->games;
+}
 
 static inline bool candidate_is_fresh(const Search *search, const Candidate *candidate)
 {
