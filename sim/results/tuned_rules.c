@@ -107,18 +107,22 @@ static void add_formula(Text *text, Points points)
         text_free(&points.point[i].text);
 }
 
-/* Whether nothing but the game's own formula gives the rule its values. */
-static bool is_by_default(const Plan *plan, const Rules *rules, int rule)
+/* The game's own formula for the rule, if no flag, rule file or preset's value stands in its place.
+ */
+static const char *default_formula(const Search *search, const Progression *game, int rule)
 {
-    return plan->given[rule].count == 0 && !rules->preset->derive && !rules_formula(rules, rule) &&
-           rules_from_preset(plan->game, rules->preset).value[rule] == RULE_UNSET;
+    const Rules *rules = candidate_rules(game->value->choice);
+    bool unset = search->plan->given[rule].count == 0 && !rules_formula(rules, rule) &&
+                 rules_from_preset(rules->game, rules->preset).value[rule] == RULE_UNSET;
+    return unset ? rules->game->params[rule].formula : NULL;
 }
 
 /* What the search has set is written by its values; any other rule keeps its formula. */
 static void add_rule(Text *text, const Search *search, const Progression *game, int rule)
 {
-    if (is_by_default(search->plan, candidate_rules(game->value->choice), rule)) {
-        text_add(text, search->plan->game->params[rule].formula);
+    const char *formula = default_formula(search, game, rule);
+    if (formula && !candidate_rules(game->value->choice)->preset->derive) {
+        text_add(text, formula);
         return;
     }
     size_t sizes = game->count / game->per_size;
@@ -143,17 +147,12 @@ static void add_rule(Text *text, const Search *search, const Progression *game, 
     free(by_symbols.point);
 }
 
-/* A rule that follows another by default, and does so at every value, is left to go on doing so.
- * The size is left to the flag unless it was held at one value. */
+/* A rule that follows another by default is left to go on doing so. The size is left to the flag
+ * unless it was held at one value. */
 static bool is_written(const Search *search, const Progression *game, int rule)
 {
-    const Game *kind = search->plan->game;
-    int followed = kind->params[rule].formula ? rule_named(kind, kind->params[rule].formula) : -1;
-    bool follows = followed >= 0;
-    for (size_t i = 0; follows && i < game->count; i++) {
-        const Rules *rules = candidate_rules(game->value[i].choice);
-        follows = !rules_formula(rules, rule) && rules->value[followed] == rules->value[rule];
-    }
+    const char *formula = default_formula(search, game, rule);
+    bool follows = formula && rule_named(search->plan->game, formula) >= 0;
     return !follows && rule != RULE_HEIGHT && !lever_in(search->levers.each, rule);
 }
 

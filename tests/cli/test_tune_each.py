@@ -138,6 +138,9 @@ class Each(CliTest):
         flags = "sweep --size 5..16 --strategy random --games 1"
         self.assertEqual(*([(row["symbols"], row["line"]) for row in self.rows(flags + more)]
                            for more in ("", " --rules g.rules")))
+        self.rows(f"{SMALL} --size 9 --opening 3 --line 5,6 --target-turns 1..999 --games 4 "
+                  "--save-rules g.rules")
+        self.assertEqual(self.saved()["opening"], "3")
 
     def test_formulas_that_are_kept_become_javascript(self):
         if not shutil.which("node"):
