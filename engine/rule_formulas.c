@@ -164,7 +164,26 @@ static bool check_value(const Rules *rules, FormulaCall call, double value, IntR
     return false;
 }
 
-/* The clock has no last value, so this tries each of the first and then ever fewer. */
+/* Checks the index at each reading of the clock from `first` to `last`, until `steps` run out.
+ * Where the formula has bounds, no missing item can reach its value, so the whole span is passed.
+ */
+static bool check_span(const Rules *rules, int rule, double first, double last, int *steps,
+                       Error *error)
+{
+    if (first == last)
+        return check_index(rules, (FormulaCall){rule, first, false}, error);
+    RuleConstants constants = constants_of(rules, false);
+    Bounds span = {first, last};
+    if (--*steps < 0 ||
+        !isnan(formula_bounds(rules->formulas->of[rule], constants.value, span).low))
+        return true;
+    double middle = floor((first + last) / 2);
+    return check_span(rules, rule, first, middle, steps, error) &&
+           check_span(rules, rule, middle + 1, last, steps, error);
+}
+
+/* Bounds settle the usual formulas for all time. Any other is tried in each of the first turns,
+ * well past the default cap, and then in ever fewer. */
 static bool check_indices_in_time(const Rules *rules, int rule, Error *error)
 {
     const Formula *formula = rules->formulas->of[rule];
@@ -172,13 +191,15 @@ static bool check_indices_in_time(const Rules *rules, int rule, Error *error)
     if (!formula_has_array(formula) || !formula_uses_argument(formula) ||
         !isnan(formula_recall(formula, constants.value, 0)))
         return true;
-    for (int64_t at = rules->game->params[rule].first_argument; at <= UINT32_MAX; at += 1 + at / 64)
-        if (!check_index(rules, (FormulaCall){rule, (double)at, false}, error)) {
-            error_append(error, ", so limit the index with min");
-            return false;
-        }
-    formula_remember(formula, constants.value, 0, 0);
-    return true;
+    int first = rules->game->params[rule].first_argument, steps = 20000;
+    bool ok = check_span(rules, rule, first, UINT32_MAX, &steps, error);
+    for (int64_t at = first; ok && at <= UINT32_MAX; at += 1 + at / 64)
+        ok = check_index(rules, (FormulaCall){rule, (double)at, false}, error);
+    if (ok)
+        formula_remember(formula, constants.value, 0, 0);
+    else
+        error_append(error, ", so limit the index with min");
+    return ok;
 }
 
 static bool evaluate_number(Rules *rules, int rule, Error *error)

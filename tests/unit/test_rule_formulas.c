@@ -86,6 +86,9 @@ TEST(an_index_outside_its_array_is_refused_with_the_size)
     assert_refused(&lines_game, "symbols=[6,7,6][n-5]||4", 4, "no item [-1] on a 4x4 grid");
     assert_refused(&lines_game, "symbols=[6,7][n>5]", 9, "no item [true]");
     assert_refused(&lines_game, "spawn=[2,3][floor(turn/9000)]", 9, "limit the index");
+    assert_refused(&lines_game, "spawn=[2,3][turn==7000001?2:0]", 9, "for turn = 7000001 ");
+    assert_refused(&lines_game, "spawn=[2,3][floor(turn%9998/4998.5)]", 9, "for turn = 9997 ");
+    assert_int_equal(rules_with(&lines_game, "spawn=[2,3][turn&1]").value[LINES_SPAWN], 2);
     assert_refused(&lines_game, "scoring=[5,7,9][m-5]", 9, "for m = 8");
     assert_refused(&klickety_game, "stage-target=[10,30][stage-1]", 9, "for stage = 3");
     assert_refused(&klickety_game, "end-bonus=[9,5][left]", 9, "for left = 2");
