@@ -84,6 +84,10 @@ BROKEN = [
     ("easy\n" + "RGBB\n" * 3, "b:1: this could be the top row or a title"),
     ("0,1,2,3,4,5\n" + "0,1,1,0,0,1\n" * 3, "b:1: the top row or left column counts up"),
     (("# next\n" + "01\n" * 4) * 2, "b:7: this could go on with the board above"),
+    ("# one\nAB\nBA\n# two\nAB\nBA\nBB\n", "b:5: this could go on with the board above"),
+    ("rules: formulas=symbols=3\nAB\n", "b:1: write rules as"),
+    ("12\n22\n\n10\n10\n\n00\n00\n", "b:4: the zeros lie just as empty cells would"),
+    ("rules: columns=stay\n102\n102\n", "b:2: the zeros lie just as empty cells would"),
     ("ABBA#\nABBA#\nBAAB#\n", "b:1: '#' in column 4"),
     ("RG.#R\nRG.#R\n", "b:1: '#' in column 3"),
     ("A B # A\nA B # A\n", "b:1: '#' in column 2"),
@@ -159,6 +163,7 @@ class BoardTest(CliTest):
         for content, board in [("2x3\n2 2\n2 1\n1 2\n", [[1, 1], [1, 0], [0, 1]]),
                                ("2x2\nA B\n0 1\n", [[2, 3], [0, 1]]),
                                ("2 2\n0 1\n1 0\n", [[0, 1], [1, 0]]),
+                               ("2x3\n# top\nAB\nBA\n# base\nAA\n", [[0, 1], [1, 0], [0, 0]]),
                                ("2 1\n0 1\n1 2\n", [[2, 1], [0, 1], [1, 2]])]:
             with self.subTest(content):
                 self.save(content)
@@ -211,6 +216,10 @@ class BoardTest(CliTest):
         self.save("A.A\nA.A\n")
         self.assertEqual(self.start("--board b --columns stay")["board"], [[0, -1, 0]] * 2)
         self.refused("sweep --board b", saying=["b:2: column 1 is empty", "--columns stay"])
+        self.assertEqual(self.notes("102\n102\n"), "")
+        self.save("columns = stay", "my.rules")
+        for flags in ("--columns close,stay", "--rules my.rules"):
+            self.refused(f"sweep --board b {flags}", saying=["b:1:", "--empty 0"])
 
     def test_a_game_id_without_s_scores_as_s2_unless_rules_are_given(self):
         self.save("2x1c3:1,1")
