@@ -302,6 +302,15 @@ class BoardTest(CliTest):
         self.save("0101\n\n1010\n\n0011\n")
         self.assertIn("3 boards of one row each", self.tilesim("sweep --board b").stderr)
 
+    def test_a_title_of_a_move_list_holds_no_cell(self):
+        words = "replay --board 2x1:1,1 --moves -"
+        for title in ("Run 1", "Level 12, 2024-05-01", "col1,col2", "Züge", "Game 3 score 120"):
+            done = self.tilesim(words, stdin=f"{title}\n0,0\n")
+            self.assertIn(f"skipped '{title}' as a title", done.stderr)
+            self.assertIn("moves 1, end cleared", done.stdout)
+        for line in ("NaN 0", "None,0", "O 0", "moves:0 0", "moves: (0, 0)", "first move 0  0"):
+            self.refused(words, stdin=f"{line}\n0,0\n", saying=[":1:", "not a row or column"])
+
     def kde_rows(self, flags):
         return ["".join(map(str, row)) for row in self.start(flags)["board"]]
 
