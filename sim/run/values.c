@@ -135,31 +135,26 @@ static bool refuse_list(const ValueList *list, const char *fault, const char *ca
     return false;
 }
 
-static bool add_formula(const ValueList *list, const char *item, Values *values, Error *error)
-{
-    int code;
-    if (!intern_formula(list->game, list->rule, item, &code, error))
-        return refuse_list(list, ": ", error->text, error);
-    values_add(values, code);
-    return true;
-}
-
-/* A range, for a rule whose numbers are formulas, as a bonus's are. */
-static bool add_constant_formulas(const ValueList *list, const char *item, Values *values,
-                                  Error *error)
+/* A rule with choices, such as a bonus, has its numbers as formulas. So an item that is no formula
+ * may still be a count such as 2k, or a range. */
+static bool add_formulas(const ValueList *list, const char *item, Values *values, Error *error)
 {
     enum { MOST = 1000 };
     static const Param points = {.min = -MAX_POINTS, .max = MAX_POINTS};
+    int code;
+    if (intern_formula(list->game, list->rule, item, &code, error)) {
+        values_add(values, code);
+        return true;
+    }
     Values numbers = {0};
     char *copy = memory_printf("%s", item), number[16];
-    bool is_range = list->param->choices && !read_range(copy, &points, &numbers);
-    bool ok = !is_range
-                  ? add_formula(list, item, values, error)
-                  : numbers.count <= MOST ||
-                        refuse_list(list, ": that is past the limit of 1000 values", "", error);
+    bool ok = list->param->choices && !read_range(copy, &points, &numbers)
+                  ? numbers.count <= MOST ||
+                        refuse_list(list, ": that is past the limit of 1000 values", "", error)
+                  : refuse_list(list, ": ", error->text, error);
     for (size_t i = 0; ok && i < numbers.count; i++) {
         snprintf(number, sizeof number, "%d", (int)numbers.value[i]);
-        ok = add_formula(list, number, values, error);
+        ok = add_formulas(list, number, values, error);
     }
     free(numbers.value);
     free(copy);
@@ -175,7 +170,7 @@ static bool read_item(const ValueList *list, const char *item, Values *values, E
         return true;
     if (*fault || !may_be_formula(list, item))
         return refuse_list(list, fault, "", error);
-    return (strstr(item, "..") ? add_constant_formulas : add_formula)(list, item, values, error);
+    return add_formulas(list, item, values, error);
 }
 
 static bool read_list(const ValueList *list, Values *values, Error *error)
