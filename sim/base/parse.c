@@ -7,11 +7,6 @@
 
 #include "engine/memory.h"
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 /* The power of ten that the end of a count stands for: "", "k", "e6". */
 static bool read_power(const char *text, int *power)
 {
@@ -22,21 +17,20 @@ static bool read_power(const char *text, int *power)
     if (tolower((unsigned char)*text++) != 'e')
         return false;
     text += *text == '+';
-    if (!is_digit(*text))
-        return false;
-    for (*power = 0; is_digit(*text) && *power < 100; text++)
-        *power = 10 * *power + (*text - '0');
-    return !*text;
+    char *end;
+    long exponent = strtol(text, &end, 10);
+    *power = (int)exponent;
+    return isdigit((uint8_t)*text) && !*end && exponent < 1000;
 }
 
 bool parse_count(const char *text, uint64_t *value)
 {
-    if (!is_digit(*text))
+    if (!isdigit((uint8_t)*text))
         return false;
     uint64_t number = 0;
     int decimals = 0, power;
-    for (bool point = false; is_digit(*text) || (*text == '.' && !point && is_digit(text[1]));
-         text++) {
+    for (bool point = false;
+         isdigit((uint8_t)*text) || (*text == '.' && !point && isdigit((uint8_t)text[1])); text++) {
         if (*text == '.') {
             point = true;
             continue;
@@ -46,10 +40,8 @@ bool parse_count(const char *text, uint64_t *value)
             __builtin_add_overflow(number, *text - '0', &number))
             return false;
     }
-    if (!read_power(text, &power))
-        return false;
     /* 1.000 is a thousand to some and one to others. */
-    if (decimals == 3 && !*text)
+    if (!read_power(text, &power) || (decimals == 3 && !*text))
         return false;
     for (power -= decimals; power < 0; power++, number /= 10)
         if (number % 10)

@@ -1,5 +1,4 @@
-/* Numbers and names as users type them. Each parser takes all of its text or fails.
- */
+/* Numbers and names as users type them. Each parser takes all of its text or fails. */
 #pragma once
 
 #include "engine/param.h"

@@ -93,8 +93,7 @@ static Rules rules_numbered(const Plan *plan, size_t number, size_t total)
 }
 
 /* The combination as it is played on one of the plan's boards. Its rules must have passed
- * complete_rules.
- */
+ * complete_rules. */
 static Combination combination_on_board(const Plan *plan, const Combination *combination,
                                         const Board *board)
 {
@@ -130,8 +129,7 @@ void plan_deal(const Plan *plan, const Combination *combination, uint64_t index,
 
 uint32_t plan_turns_floor(const Plan *plan, const Rules *rules)
 {
-    /* A whole board may have no move. An opening position has set the rules that the floor needs.
-     */
+    /* A whole board may have no move. An opening position has set the rules of the floor. */
     bool known = plan->board_count == 0 || (!plan->game->starts_full && !plan->varies);
     return known ? plan->game->turns_floor(rules) : 0;
 }
@@ -252,10 +250,8 @@ bool plan_expand(Plan *plan, Error *error)
     if ((double)plan->games * plan->max_turns > MAX_GAMES_TIMES_TURNS)
         return FAIL(error, "--games times --max-turns is past the limit of %g",
                     MAX_GAMES_TIMES_TURNS);
-    if (plan->preset_count == 0) {
-        plan->presets = memory_new(1, sizeof(const Preset *));
-        plan->presets[plan->preset_count++] = plan->game->presets;
-    }
+    if (plan->preset_count == 0)
+        plan_use_preset(plan, plan->game->presets);
     if (!check_board_flag(plan, RULE_WIDTH, error) || !check_board_flag(plan, RULE_SYMBOLS, error))
         return false;
     double rule_sets = (double)plan->preset_count;
@@ -267,9 +263,7 @@ bool plan_expand(Plan *plan, Error *error)
                     MAX_COMBINATIONS);
     plan->combinations = memory_new((size_t)total, sizeof *plan->combinations);
     plan->hashes = memory_new((size_t)total, sizeof *plan->hashes);
-    if (!add_rule_sets(plan, (size_t)rule_sets, error))
-        return false;
-    if (!plan_finish_formulas(plan, error))
+    if (!add_rule_sets(plan, (size_t)rule_sets, error) || !plan_finish_formulas(plan, error))
         return false;
     for (size_t i = 0; i < plan->count; i++)
         plan->has_stages |= rules_have_stages(&plan->combinations[i].rules);

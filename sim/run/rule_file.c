@@ -50,11 +50,11 @@ static bool refuse_key(const char *key, Error *error)
             if (parse_choice(param->name, names) < 0 && count + 1 < MOST_SETTINGS)
                 names[count++] = param->name;
     const char *nearest = parse_nearest(key, names);
+    if (nearest)
+        return FAIL(error, "'%.40s' is no rule; did you mean %s?", key, nearest);
     Text list = {0};
     parse_list_choices(&list, names);
-    error_format(error, "'%.40s' is no rule; %s %s%s", key,
-                 nearest ? "did you mean" : "choose from", nearest ? nearest : list.bytes,
-                 nearest ? "?" : "");
+    error_format(error, "'%.40s' is no rule; choose from %s", key, list.bytes);
     text_free(&list);
     return false;
 }

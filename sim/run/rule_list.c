@@ -8,15 +8,11 @@
 #include "sim/run/rule_file.h"
 #include "sim/run/rule_text.h"
 
-static bool is_file(const char *name)
-{
-    return !game_with_preset(name) && (rule_file_names(name) || access(name, F_OK) == 0);
-}
-
 /* *game is the one that has been settled, or NULL. */
 static bool add_item(Plan *plan, const char *name, const Game **game, Error *error)
 {
-    if (!is_file(name)) {
+    bool is_file = !game_with_preset(name) && (rule_file_names(name) || access(name, F_OK) == 0);
+    if (!is_file) {
         bool ok = plan_add_preset(plan, name, *game, error);
         *game = plan->game;
         return ok;

@@ -12,8 +12,7 @@ const Game *game_with_preset(const char *name);
 /* Adds a preset of the plan's game, unless the plan has it. */
 void plan_use_preset(Plan *plan, const Preset *preset);
 
-/* Adds a built-in preset, and sets the game to its own, which must be `game` unless that is NULL.
- */
+/* Adds a built-in preset, and sets the game to its own, which must be `game` if that is given. */
 bool plan_add_preset(Plan *plan, const char *name, const Game *game, Error *error);
 
 /* The rule's place in Plan.given, or -1. Width and height go by the name "size". */

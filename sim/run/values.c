@@ -114,12 +114,6 @@ typedef struct {
     int rule;
 } ValueList;
 
-/* 2.5, 9..5 and 5-9 are mistakes in a number or a range, not formulas. */
-static bool may_be_formula(const ValueList *list, const char *item)
-{
-    return list->game && item[strspn(item, list->param->choices ? " " : "0123456789.:- ")];
-}
-
 static bool refuse_list(const ValueList *list, const char *fault, const char *cause, Error *error)
 {
     const Param *param = list->param;
@@ -168,7 +162,8 @@ static bool read_item(const ValueList *list, const char *item, Values *values, E
     free(copy);
     if (!fault)
         return true;
-    if (*fault || !may_be_formula(list, item))
+    /* 2.5, 9..5 and 5-9 are mistakes in a number or a range, not formulas. */
+    if (*fault || !list->game || !item[strspn(item, list->param->choices ? " " : "0123456789.:- ")])
         return refuse_list(list, fault, "", error);
     return add_formulas(list, item, values, error);
 }
