@@ -203,7 +203,7 @@ ALWAYS_INLINE Move choose_saving(const Position *position, int planes, int saved
                                  StrategyContext *context)
 {
     Casual *casual = context->state;
-    int noticed[MOST_COUNTED];
+    int noticed[MOST_COUNTED] = {0};
     list_groups(casual, position, saved, &context->rng);
     if (casual->count > MOST_COUNTED || !rank_by_counting(casual, noticed))
         rank_by_insertion(casual, noticed);
