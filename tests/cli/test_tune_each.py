@@ -158,6 +158,13 @@ class Each(CliTest):
             done = subprocess.run(["node", "-e", script], capture_output=True, text=True)
             self.assertEqual((done.stdout.strip(), done.stderr), (printed, ""))
 
+    @long_play
+    def test_the_default_cap_does_not_hide_a_long_mean(self):
+        (row,) = self.rows(f"{SMALL} --size 8 --spawn 2 --spawn-extra 71 --games 200 "
+                           "--target-moves 2000..5000")
+        self.assertEqual((row["on_target"], row["max_turns"]), ("yes", "50000"))
+        self.assertGreater(int(row["turns_max"]), 10000)
+
     def test_a_miss_names_its_true_cause(self):
         for flags, saying in (
             ("--spawn 1..6 --target-moves 150 --max-turns 170", "raise --max-turns"),

@@ -1,5 +1,6 @@
 /* tilesim tune: finds the rules that give a wanted game. */
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -153,6 +154,10 @@ static bool play(void *context, Error *error)
 {
     Tune *tune = context;
     Search *search = &tune->search;
+    /* One capped game hides a mean, so the default cap is kept far above a long target. */
+    if (!search->follow_to_cap && search->target.kind == TARGET_MOVES)
+        tune->plan.max_turns =
+            (uint32_t)fmax(tune->plan.max_turns, ceil(SAMPLE_CAP * search->target.high));
     search->round = (TrialRound){&tune->plan, .journal = &tune->session.journal};
     return search->levers.each ? progression_find(&tune->game, search, error)
                                : ranking_find(&tune->ranking, search, error);
