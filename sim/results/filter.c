@@ -8,8 +8,9 @@
 
 #include "engine/memory.h"
 #include "sim/base/parse.h"
+#include "sim/results/factors.h"
 #include "sim/results/labels.h"
-#include "sim/results/load.h"
+#include "sim/results/pairs.h"
 
 /* Beside the numbers of rules. */
 enum { ON_SIZE = -1, ON_PRESET = -2, ON_STRATEGY = -3, ON_SEED = -4, ON_PARAMETER = -5 };

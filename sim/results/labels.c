@@ -37,25 +37,19 @@ double labels_take_out(const char *label, const char *key, Text *rest)
     return NAN;
 }
 
-static double default_value(const Game *game, const char *label, const char *key)
-{
-    char *name = memory_printf("%.*s", (int)(strategy_find_mark(label, ':') - label), label);
-    const Strategy *strategy = registry_find(registry_strategies(game), name);
-    free(name);
-    const Param *const tables[] = {strategy_common_params, strategy ? strategy->params : NULL};
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
-        for (const Param *param = tables[i]; param && param->name; param++)
-            if (strcmp(param->name, key) == 0 && !param->formula)
-                return param->initial;
-    return NAN;
-}
-
 double labels_value(const Game *game, const char *label, const char *key)
 {
     Text rest = {0};
     double value = labels_take_out(label, key, &rest);
+    rest.bytes[strategy_find_mark(rest.bytes, ':') - rest.bytes] = '\0';
+    const Strategy *strategy = registry_find(registry_strategies(game), rest.bytes);
     text_free(&rest);
-    return isnan(value) ? default_value(game, label, key) : value;
+    const Param *const tables[] = {strategy_common_params, strategy ? strategy->params : NULL};
+    for (size_t i = 0; i < COUNT_OF(tables) && isnan(value); i++) {
+        int at = parse_param_index(tables[i], key);
+        value = at >= 0 && !tables[i][at].formula ? tables[i][at].initial : NAN;
+    }
+    return value;
 }
 
 const char *labels_find(const char *list, const char *name)

@@ -152,29 +152,23 @@ static bool take_costs(Results *results, RunFile *run)
     return all;
 }
 
-static bool take_run(Results *results, RunFile *run, const Json *json, const char *name,
-                     Error *error)
-{
-    if (run->format > 1)
-        return FAIL(error, "%s has format_version %g, and this tilesim reads version 1", name,
-                    run->format);
-    if (json->broken)
-        return FAIL(error, "%s:%zu: it is damaged or cut short", name, json_line(json));
-    if (!take_costs(results, run))
-        return FAIL(error, "%s is from another run", name);
-    results->command = memory_printf("%s", text_string(&run->command));
-    results->version = memory_printf("%s", text_string(&run->version));
-    results->explained = run->explained;
-    results->flags_swept = run->swept;
-    return true;
-}
-
 bool run_json_read(Results *results, const Text *text, const char *name, Error *error)
 {
     RunFile run = {0};
     Json json = {.start = text_string(text), .at = text_string(text)};
     read_members(&json, results->game, &run);
-    bool taken = take_run(results, &run, &json, name, error);
+    bool taken = (run.format <= 1 ||
+                  FAIL(error, "%s has format_version %g, and this tilesim reads version 1", name,
+                       run.format)) &&
+                 (!json.broken ||
+                  FAIL(error, "%s:%zu: it is damaged or cut short", name, json_line(&json))) &&
+                 (take_costs(results, &run) || FAIL(error, "%s is from another run", name));
+    if (taken) {
+        results->command = memory_printf("%s", text_string(&run.command));
+        results->version = memory_printf("%s", text_string(&run.version));
+        results->explained = run.explained;
+        results->flags_swept = run.swept;
+    }
     text_free(&run.command);
     text_free(&run.version);
     text_free(&run.columns);

@@ -92,9 +92,8 @@ static bool finish(Drawing *drawing, Chart *chart, Error *error)
         return true;
     Text complaint = {0};
     read_back(drawing->stream[STDERR_FILENO], &complaint);
-    bool no_terminal = strstr(complaint.bytes, "terminal type") != NULL;
     error_format(error, "gnuplot could not draw %s: %s", chart->name, last_line(&complaint));
-    if (no_terminal)
+    if (strstr(complaint.bytes, "terminal type"))
         error_append(error, ". PNG and PDF need a gnuplot built with cairo; --format svg does not");
     text_free(&complaint);
     return false;

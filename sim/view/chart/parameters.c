@@ -10,38 +10,22 @@
 
 void parameters_list(const Results *results, Index *keys)
 {
-    Index seen = {0};
-    size_t room = 0;
-    double *first = memory_grow(NULL, &room, 1, sizeof *first);
+    Index seen = {0}, values = {0};
     for (size_t i = 0; results->count && i < factors_strategy(results)->count; i++) {
         const char *label = factors_strategy(results)->level[i].tick;
         for (const char *at = strategy_find_mark(label, ':'); *at;
              at = strategy_find_mark(at + 1, ':')) {
-            size_t size, known = seen.count;
+            size_t size, known = seen.count, known_values = values.count;
             double value = labels_number_at(at, &size);
             if (isnan(value) || strncmp(at, ":stream=", 8) == 0)
                 continue;
-            size_t number = index_add(&seen, at + 1, size);
-            first = memory_grow(first, &room, seen.count, sizeof *first);
-            if (number == known)
-                first[number] = value;
-            else if (first[number] != value)
+            double pair[] = {(double)index_add(&seen, at + 1, size), value};
+            if (index_add(&values, pair, sizeof pair) == known_values && seen.count == known)
                 index_add(keys, at + 1, size);
         }
     }
-    free(first);
+    index_free(&values);
     index_free(&seen);
-}
-
-static void name_levels(Factor *x, Factor *players, const Index *names)
-{
-    for (size_t i = 0; i < players->count; i++) {
-        const char *name = index_key(names, (size_t)players->level[i].value);
-        players->level[i].phrase = memory_printf("%s", name);
-    }
-
-    for (size_t i = 0; i < x->count; i++)
-        x->level[i].tick = memory_printf("%g", x->level[i].value);
 }
 
 void parameters_split(const Results *results, const char *key, Factor *x, Factor *players)
@@ -72,7 +56,10 @@ void parameters_split(const Results *results, const char *key, Factor *x, Factor
     *players = (Factor){"strategy", "strategy", .rule = FACTOR_OTHER};
     factor_from_values(x, value, results->count);
     factor_from_values(players, player, results->count);
-    name_levels(x, players, &names);
+    for (Level *level = players->level; level < players->level + players->count; level++)
+        level->phrase = memory_printf("%s", index_key(&names, (size_t)level->value));
+    for (Level *level = x->level; level < x->level + x->count; level++)
+        level->tick = memory_printf("%g", level->value);
     free(value);
     free(player);
     free(sets_it);

@@ -191,17 +191,14 @@ static void settle_band(const Results *results, Band *band)
     if (metric < METRICS && !levels->count && csv_same_name(target->statistic, "median"))
         metric = metric == METRIC_TURNS ? METRIC_MEDIAN : METRICS;
     uint32_t own = metric < METRICS ? UINT32_C(1) << metric : 0;
+    Measure measure = results->pair_count ? results->compared : rules_difficulty(&results->rules);
     if (!band->name && levels->count && levels->low <= levels->high)
         *band = (Band){"band", own, levels->low, levels->high};
     else if (!band->name && own && !levels->count)
         *band = (Band){"target", own, target->low, target->high};
-    else if (band->name && !band->metrics && !own) {
-        metric = results->pair_count ? metric_of(results->compared)
-                                     : metric_of(rules_difficulty(&results->rules));
-        bool lifetimes = metric == METRIC_TURNS && metric_is_known(results, METRIC_LIFETIME);
-        band->metrics = UINT32_C(1) << metric | (uint32_t)lifetimes << METRIC_LIFETIME;
-    } else if (band->name && !band->metrics)
-        band->metrics = own;
+    else if (band->name && !band->metrics)
+        band->metrics =
+            own ? own : 1U << metric_of(measure) | 1U << metric_best_of(results, measure);
 }
 
 bool charts_settle(const Results *results, ChartOptions *options, Error *error)

@@ -98,15 +98,10 @@ bool question_open(Question *question, GameView *view, const char *preview, Erro
     return !preview || set_preview(question, &given, error);
 }
 
-typedef struct {
-    Observer observer;
-    Advice *advice;
-} PointsObserver;
-
 static void see_points(Observer *observer, const Position *position, const Event *event)
 {
     (void)position;
-    Advice *advice = ((PointsObserver *)observer)->advice;
+    Advice *advice = (Advice *)observer;
     if (event->kind == EVENT_REMOVE || (event->kind == EVENT_CLEAR && !event->by_spawn)) {
         advice->cells = event->count;
         advice->points = event->points;
@@ -116,7 +111,7 @@ static void see_points(Observer *observer, const Position *position, const Event
 bool question_ask(const Question *question, const StrategySpec *spec, Advice *advice)
 {
     const Player *player = question->player;
-    *advice = (Advice){spec->label, .move = NO_MOVE};
+    *advice = (Advice){{see_points}, spec->label, .move = NO_MOVE};
     if (position_outcome(player->position)->end != END_NONE) {
         error_format(&advice->cause, "no legal move remains");
         return true;
@@ -131,9 +126,8 @@ bool question_ask(const Question *question, const StrategySpec *spec, Advice *ad
         return false;
     size_t size = player->engine->position_size;
     Position *after = memcpy(memory_new(1, size), player->position, size);
-    PointsObserver points = {{see_points}, advice};
     Rng dealer = player->dealer;
-    player->engine->play(after, advice->move, &dealer, &points.observer);
+    player->engine->play(after, advice->move, &dealer, &advice->observer);
     free(after);
     return true;
 }

@@ -11,6 +11,7 @@ typedef struct {
 } Question;
 
 typedef struct {
+    Observer observer; /* of the move, from which it learns the cells and points */
     const char *strategy;
     Move move;      /* NO_MOVE when there is none */
     int cells;      /* that the move itself clears or removes */

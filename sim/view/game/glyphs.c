@@ -75,13 +75,10 @@ static void colour_in(Glyphs *glyphs)
             taken[glyph->text[0] - 'A'] = true;
             *glyph = letter(glyph->text[0] - 'A');
         }
-    Glyph *glyph = glyphs->of;
-    for (int number = 0; number < MAX_SYMBOLS; number++) {
-        while (glyph < end && glyph->colour)
-            glyph++;
-        if (glyph < end && !taken[number])
-            glyph->colour = colours[number];
-    }
+    int number = 0;
+    for (Glyph *glyph = glyphs->of; glyph < end; glyph++)
+        for (; !glyph->colour; number++)
+            glyph->colour = taken[number] ? 0 : colours[number];
 }
 
 bool glyphs_parse(Glyphs *glyphs, const char *text, Error *error)

@@ -40,23 +40,15 @@ static void show(PlaySession *session, Move hinted)
     draw_board(text, session->view, position, marks);
 }
 
-/* `move` is the one that was made, or NO_MOVE for any other change of position. */
-static void tell_adviser(PlaySession *session, Move move)
-{
-    Move hinted = session->hinted;
-    if (move.from == NO_CELL || move.from != hinted.from ||
-        (move.to != hinted.to && move.to != NO_CELL))
-        adviser_leave(session->adviser);
-    session->hinted = NO_MOVE;
-}
-
 static void make_move(PlaySession *session, Move move)
 {
     Player *player = session->player;
     session->moves = memory_grow(session->moves, &session->room, session->count + 1, sizeof move);
     session->moves[session->count++] = move;
     session->selected = NO_CELL;
-    tell_adviser(session, move);
+    if (move.from != session->hinted.from || (move.to != session->hinted.to && move.to != NO_CELL))
+        adviser_leave(session->adviser);
+    session->hinted = NO_MOVE;
     player->engine->play(player->position, move, &player->dealer, &session->trace.observer);
     show(session, NO_MOVE);
 }
@@ -156,7 +148,8 @@ static void undo(PlaySession *session)
     }
     session->count--;
     session->selected = NO_CELL;
-    tell_adviser(session, NO_MOVE);
+    session->hinted = NO_MOVE;
+    adviser_leave(session->adviser);
     game_view_begin(session->view, player, NULL);
     for (size_t i = 0; i < session->count; i++)
         player->engine->play(player->position, session->moves[i], &player->dealer, NULL);
@@ -277,18 +270,6 @@ static void add_row(Text *table, const GameView *view, const char *player, const
     text_printf(table, "%s\n", trace_end_name(outcome->end));
 }
 
-static bool add_baseline(Text *table, const GameView *view, const StrategySpec *spec, Error *error)
-{
-    Player *player = game_view_open_player(view, spec, 0, error);
-    if (!player)
-        return false;
-    Outcome outcome =
-        player_play_game(player, view->plan.seed, view->plan.index, view->deal.cells, NULL);
-    player_close(player);
-    add_row(table, view, spec->label, &outcome);
-    return outcome.end != END_NONE || FAIL(error, "interrupted");
-}
-
 bool play_session_add_results(PlaySession *session, Error *error)
 {
     const Plan *plan = &session->view->plan;
@@ -303,8 +284,15 @@ bool play_session_add_results(PlaySession *session, Error *error)
     add_row(&table, session->view, "you", outcome_of(session));
     bool ok = output_check(session->trace.output, error) &&
               plan_parse_strategies(plan, &baselines, plan->game->baselines, error);
-    for (size_t i = 0; ok && i < baselines.count; i++)
-        ok = add_baseline(&table, session->view, &baselines.item[i], error);
+    for (size_t i = 0; ok && i < baselines.count; i++) {
+        Player *player = game_view_open_player(session->view, &baselines.item[i], 0, error);
+        Outcome outcome = player ? player_play_game(player, plan->seed, plan->index,
+                                                    session->view->deal.cells, NULL)
+                                 : (Outcome){0};
+        add_row(&table, session->view, baselines.item[i].label, &outcome);
+        ok = player && (outcome.end != END_NONE || FAIL(error, "interrupted"));
+        player_close(player);
+    }
     if (ok)
         table_align(text, &table);
     strategy_list_free(&baselines);

@@ -1,4 +1,3 @@
-#include <math.h>
 
 #include "sim/view/chart/balance.h"
 #include "sim/view/report/html.h"
