@@ -33,13 +33,17 @@ if (never_share > 0) {
         fillcolor rgb never_fill fillstyle solid noborder
 }
 
-# A lower bound has no upper end. The marker of a bound or an estimate is hollow.
-bar_end(x, high, kind) = within(kind == AT_LEAST ? x : high)
+# A lower bound has no bar, since it has no upper end; dots show how much lower chance may put it.
+# The marker of a bound or an estimate is hollow.
+has_bar(low, high, kind) = kind != AT_LEAST && within(high) > within(low)
 colour(number) = colours[int(number)]
 shape(kind) = kind == AT_MOST ? 11 : kind == AT_LEAST ? 9 : 7
-plot data using (only(bar_end($2, $4, $5) > within($3), within($3))):($1 + drop) \
-            :(bar_end($2, $4, $5) - within($3)):(0):(colour($6)) \
+plot data using (only(has_bar($3, $4, $5), within($3))):($1 + drop) \
+            :(within($4) - within($3)):(0):(colour($6)) \
         with vectors heads size screen X(2.5), 90 fixed linecolor rgb variable linewidth 1.2, \
+    data using (only($5 == AT_LEAST, within($2))):($1 + drop):(within($3) - within($2)):(0) \
+            :(colour($6)) \
+        with vectors nohead linecolor rgb variable linewidth 0.8 dashtype 13, \
     data using (only($5 == PLAYED || $5 == NEVER, within($2))):($1 + drop):(colour($6)) \
         with points pointtype 7 pointsize marker_scale linecolor rgb variable, \
     for [hollow = 0:1] for [kind = AT_MOST:SPLITTING] data \

@@ -31,9 +31,10 @@ marker_of(b) = markers[(block_key[b] - 1) % 6 + 1]
 within(y) = place(y) < y_low ? y_low : place(y) > y_high ? y_high : place(y)
 is_filled(kind) = kind == PLAYED || kind == NEVER
 
-# A lower bound has no upper end. Among lifetimes it may lie far below the truth, so the curve
-# avoids it and a faint bar rises from it; the line to "never" is dotted.
-bar_top(y, high, kind) = within(kind == AT_LEAST ? y : high)
+# A lower bound has no bar, since it has no upper end; dots show how much lower chance may
+# put it. Among lifetimes it may lie far below the truth, so the curve avoids it and a faint bar
+# rises from it; the line to "never" is dotted.
+has_bar(low, high, kind) = kind != AT_LEAST && within(high) > within(low)
 is_solid(kind) = !lifetimes || kind == PLAYED || kind == SPLITTING
 
 # A name stands beside its point, on the side with more room, and clear of the earlier names.
@@ -118,13 +119,16 @@ do for [p = 1:panels] {
     }
     from = panel_first[p]
     to = panel_first[p + 1] - 1
+    # Passes for kinds of point that the chart lacks stop after one block; none would be an error.
+    bounds_to = exists("at_least") ? to : from
+    lifetimes_to = lifetimes ? to : from
     plot for [b = from:to] data index b - 1 \
             using 1:(only(style_of(b) == CURVE, within($3))):(within($4)) with filledcurves \
             fillcolor rgb colour_of(b) fillstyle transparent solid shade noborder, \
-        for [b = from:to] data index b - 1 \
+        for [b = from:lifetimes_to] data index b - 1 \
             using 1:(only(lifetimes && style_of(b) == JOINED && $5 != AT_LEAST, within($2))) \
             with lines linecolor rgb colour_of(b) linewidth 0.7 dashtype 13, \
-        for [b = from:to] data index b - 1 \
+        for [b = from:lifetimes_to] data index b - 1 \
             using 1:(only(lifetimes && $5 == AT_LEAST, within($2))):(0):(y_high - within($2)) \
             with vectors nohead linecolor rgb colour_of(b) + faint linewidth 2.2, \
         for [b = from:to] data index b - 1 \
@@ -132,18 +136,22 @@ do for [p = 1:panels] {
                 place($2))) \
             with lines linestyle block_key[b], \
         for [b = from:to] data index b - 1 \
-            using 1:(only(style_of(b) <= POINTS && bar_top($2, $4, $5) > within($3), within($3))) \
-                :(0):(bar_top($2, $4, $5) - within($3)) \
+            using 1:(only(style_of(b) <= POINTS && has_bar($3, $4, $5), within($3))) \
+                :(0):(within($4) - within($3)) \
             with vectors heads size screen X(1.8), 90 fixed \
             linecolor rgb colour_of(b) linewidth 0.8, \
+        for [b = from:bounds_to] data index b - 1 \
+            using 1:(only(style_of(b) <= POINTS && $5 == AT_LEAST, within($2))) \
+                :(0):(within($3) - within($2)) \
+            with vectors nohead linecolor rgb colour_of(b) linewidth 0.8 dashtype 13, \
         for [b = from:to] data index b - 1 \
             using 1:(only(style_of(b) <= POINTS && is_filled($5), within($2))) \
             with points linestyle block_key[b], \
-        for [hollow = 0:1] for [b = from:to] data index b - 1 \
+        for [hollow = 0:1] for [b = from:lifetimes_to] data index b - 1 \
             using 1:(only($5 == SPLITTING, within($2))) \
             with points pointtype marker_of(b) - hollow pointsize 1.1 * marker_scale \
             linecolor rgb (hollow ? colour_of(b) : 0xffffff), \
-        for [hollow = 0:1] for [b = from:to] data index b - 1 \
+        for [hollow = 0:1] for [b = from:bounds_to] data index b - 1 \
             using 1:(only($5 == AT_LEAST, within($2))) \
             with points pointtype 9 - hollow pointsize 1.3 * marker_scale \
             linecolor rgb (hollow ? colour_of(b) : 0xffffff)

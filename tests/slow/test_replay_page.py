@@ -170,7 +170,7 @@ class PageTest(CliTest):
     def test_ten_thousand_turns_stay_light(self):
         self.open(LONG)
         self.assertEqual(self.trace.end["turns"], 10000)
-        self.assertLess((self.dir / "game.html").stat().st_size, 1000000)
+        self.assertLess((self.dir / "game.html").stat().st_size, 700000)
         self.assertLess(self.page.run("document.querySelectorAll('*').length"), 300)
         for _ in range(10):
             self.page.press("PageDown")

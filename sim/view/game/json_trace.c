@@ -2,8 +2,10 @@
  *
  * The page is sim/view/web/replay.html, with the game and the other files put in. The game is one
  * object: the `start` of a jsonl trace, with the events in a short form, since a long game has
- * millions. That is an array of the event's initial and its values, in which a cell is its place.
- * Only the page is told of each turn, and of the bonus in a game without stages. */
+ * millions. They are one string, in which each has its initial, its values as JSON and a semicolon,
+ * and a cell is its place. Only the page is told of each turn, and of the bonus in a game without
+ * stages. sim/view/web/replay-game.js reads them. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -25,18 +27,21 @@ typedef struct {
 
 static void open_event(const Writer *out, const char *name)
 {
-    text_add(out->text, out->for_page ? "[\"" : "{\"event\":\"");
+    text_add(out->text, out->for_page ? "" : "{\"event\":\"");
     text_add_bytes(out->text, name, out->for_page ? 1 : strlen(name));
-    text_add(out->text, "\"");
+    text_add(out->text, out->for_page ? "" : "\"");
 }
 
 /* A rule's key is the name of its CSV column. */
 static void add_key(const Writer *out, const char *key)
 {
-    text_add(out->text, out->for_page ? "," : ",\"");
-    for (; !out->for_page && *key; key++)
+    if (out->for_page) {
+        text_add(out->text, isalpha(out->text->bytes[out->text->size - 1]) ? "" : ",");
+        return;
+    }
+    for (text_add(out->text, ",\""); *key; key++)
         text_add_bytes(out->text, *key == '-' ? "_" : key, 1);
-    text_add(out->text, out->for_page ? "" : "\":");
+    text_add(out->text, "\":");
 }
 
 static void add_number(const Writer *out, const char *key, int64_t number)
@@ -187,7 +192,10 @@ static void see(Trace *trace, const Position *position, const Event *event)
     case EVENT_CLEAR:
         add_list(out, "cells", NULL, event->cells, event->count);
         add_number(out, "points", event->points);
-        add_string(out, "by", event->by_spawn ? "spawn" : "move");
+        if (for_page)
+            add_number(out, "by", event->by_spawn);
+        else
+            add_string(out, "by", event->by_spawn ? "spawn" : "move");
         break;
     case EVENT_REMOVE:
         add_cell(out, "cell", event->move.from);
@@ -205,7 +213,7 @@ static void see(Trace *trace, const Position *position, const Event *event)
         add_board(out);
         break;
     }
-    text_add(out->text, for_page ? "]," : "}\n");
+    text_add(out->text, for_page ? ";" : "}\n");
 }
 
 static void start_lines(Trace *trace, const Position *position)
@@ -262,7 +270,7 @@ static void start_page(Trace *trace, const Position *position)
         text_printf(out->text, "%s[\"#%06x\",\"%s\",%d]",
                     glyph > view->glyphs.of ? "," : ",\"looks\":[", (unsigned)glyph_rgb(glyph),
                     glyph_is_dark(glyph) ? "#fff" : "#000", glyph->columns);
-    text_printf(out->text, "],\"startsFull\":%d,\"events\":[", view->rules->game->starts_full);
+    text_printf(out->text, "],\"startsFull\":%d,\"events\":\"", view->rules->game->starts_full);
 }
 
 static void end_page(Trace *trace, const Position *position, const Outcome *outcome,
@@ -272,7 +280,7 @@ static void end_page(Trace *trace, const Position *position, const Outcome *outc
     const Asset *page = asset_find(PAGE);
     Text result = {0};
     trace_add_result(&result, trace->view->rules, outcome, cause);
-    text_add(out->text, "[\"e\"]]");
+    text_add(out->text, "e\"");
     add_number(out, "score", outcome->score);
     add_string(out, "result", result.bytes);
     text_free(&result);

@@ -91,10 +91,10 @@ function drawBoard(state, coming) {
   state.preview.cells?.forEach((place, i) => {
     if (state.board[place] === EMPTY) discs.set(place, state.preview.symbols[i]);
   });
-  for (const {event, cell, symbol, cells: places, by} of coming) {
+  for (const {event, cell, symbol, cells: places, bySpawn} of coming) {
     if (event === "spawn") spawned.set(cell, symbol);
     if (event !== "clear") continue;
-    drawMark(outline(places), by === "move" ? "clearing" : "spawn-clearing");
+    drawMark(outline(places), bySpawn ? "spawn-clearing" : "clearing");
     for (const place of places) if (spawned.has(place)) discs.set(place, spawned.get(place));
   }
   for (const {event, from, to, path, cells: places} of coming) {

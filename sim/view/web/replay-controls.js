@@ -5,13 +5,13 @@ let step = 0, timer = null;
 const spot = place => `${rowOf(place)},${colOf(place)}`;
 const counted = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
 
-function sentence(state, {event, from, to, cell, cells: places, points, by}) {
+function sentence(state, {event, from, to, cell, cells: places, points, bySpawn}) {
   const glyph = place => game.glyphs[state.board[place]];
   const scored = () => `${counted(places.length, "cell")} for ${counted(points, "point")}.`;
   if (event === "move") return `${glyph(from)} moves from ${spot(from)} to ${spot(to)}.`;
   if (event === "remove") return `${glyph(cell)} at ${spot(cell)} is removed: ${scored()}`;
   if (event !== "clear") return "";
-  return `${by === "move" ? "That" : "Then a spawn"} clears ${scored()}`;
+  return `${bySpawn ? "Then a spawn" : "That"} clears ${scored()}`;
 }
 
 // Why the score is not the sum of the moves' points.

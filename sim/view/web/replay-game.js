@@ -1,9 +1,10 @@
-// The game's events, and the position at any step. sim/view/game/json_events.h gives their layout.
+// The game's events, and the position at any step. sim/view/game/json_trace.c gives their layout.
 // Step k is the position after k moves and all that they set off.
 const game = JSON.parse(document.getElementById("game").textContent);
+const events = game.events.split(";");
 const KINDS = {
   t: ["turn"], s: ["spawn", "cell", "symbol"], p: ["preview", "symbols", "cells"],
-  m: ["move", "from", "to", "path"], c: ["clear", "cells", "points", "by"],
+  m: ["move", "from", "to", "path"], c: ["clear", "cells", "points", "bySpawn"],
   r: ["remove", "cell", "count", "points", "symbol", "cells"], b: ["bonus", "points", "penalty"],
   d: ["deal", "board", "stage", "target"], e: ["end"],
 };
@@ -26,10 +27,10 @@ function settle(board) {
 
 const occupiedIn = board => board.filter(symbol => symbol !== EMPTY).length;
 
-// As a jsonl trace has it, but with places for cells.
+// Much as a jsonl trace has it, but with places for cells.
 function eventAt(at) {
-  const values = game.events[at], keys = KINDS[values[0]], event = {event: keys[0]};
-  for (let i = 1; i < values.length; i++) event[keys[i]] = values[i];
+  const keys = KINDS[events[at][0]], event = {event: keys[0]};
+  JSON.parse(`[${events[at].slice(1)}]`).forEach((value, i) => event[keys[i + 1]] = value);
   return event;
 }
 
@@ -77,7 +78,7 @@ function advance(state) {
   state.fresh = new Set();
   state.closing = null; // of the last board that ended in this step
   state.step++;
-  for (; state.at < game.events.length; state.at++) {
+  for (; state.at < events.length; state.at++) {
     const event = eventAt(state.at);
     if (["move", "remove"].includes(event.event) && (passed.length > 0 || state.step === 0)) break;
     EFFECTS[event.event](state, event);
@@ -98,7 +99,7 @@ function survey() {
     advance(state);
     if (state.step % KEPT_EVERY === 0) kept.push(copyOf(state));
     occupied.push(state.left);
-  } while (state.at < game.events.length);
+  } while (state.at < events.length);
   return {kept, occupied, lastStep: state.step};
 }
 
