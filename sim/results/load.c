@@ -171,6 +171,36 @@ static bool drop_repeats(Results *results, Error *error)
     return ok;
 }
 
+/* Joined comparisons must have one metric, and one result for a pair. Equal texts of rows are equal
+ * pointers, and those before the verdict say what was compared. */
+static bool drop_repeated_pairs(Results *results, Error *error)
+{
+    Index seen = {0};
+    size_t kept = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < results->pair_count; i++) {
+        PairRow pair = results->pair[i];
+        const PairRow *first = &results->pair[index_add(&seen, &pair, offsetof(PairRow, verdict))];
+        if (!csv_same_name(pair.metric, plan_metrics[results->compared]) && *pair.metric)
+            ok = FAIL(error, "the file compares both %.40s and %s; keep a file to one metric",
+                      pair.metric, plan_metrics[results->compared]);
+        else if (seen.count > kept)
+            results->pair[kept++] = pair;
+        else if (pair.verdict != first->verdict ||
+                 !same_figure(pair.estimate_a, first->estimate_a) ||
+                 !same_figure(pair.difference.low, first->difference.low) ||
+                 !same_figure(pair.difference.high, first->difference.high))
+            ok = FAIL(error,
+                      "two rows compare %.80s with %.80s under the same rules and seed, and "
+                      "differ; remove one of them",
+                      *pair.by ? pair.value_a : pair.strategy_a,
+                      *pair.by ? pair.value_b : pair.strategy_b);
+    }
+    results->pair_count = kept;
+    index_free(&seen);
+    return ok;
+}
+
 /* Equal texts of rows are equal pointers. */
 static void find_target(Results *results)
 {
@@ -194,6 +224,8 @@ static void find_target(Results *results)
 bool results_analyse(Results *results, Error *error)
 {
     results->rules = rules_from_preset(results->game, results->game->presets);
+    if (!drop_repeated_pairs(results, error))
+        return false;
     if (results->count == 0)
         return true;
     upgrade_formulas(results);

@@ -54,6 +54,12 @@ class Drawing(ChartTest):
             (self.dir / "s.csv").write_text(text)
             self.assertLessEqual(words, set(self.words(self.draw()[0])))
 
+    def test_a_lower_bound_has_dots_in_place_of_a_bar(self):
+        for kind, dotted in ("lower bound", True), ("estimate", False):
+            (self.dir / "s.csv").write_text(balanced_csv().replace("lower bound", kind))
+            drawn = self.draw()[0].read_text()
+            self.assertEqual(bool(re.search("dasharray=[^>]* d=.M[^>]*L", drawn)), dotted)
+
     def test_forfeited_rows(self):
         self.tilesim("sweep --size 8,9 --games 2 -o s.csv --strategy quitter --bot quitter=true")
         self.assertIn("with forfeits", " ".join(self.words(self.draw()[0])))

@@ -156,6 +156,18 @@ class Reading(ChartTest):
         self.save(self.text + write(self.changed(3, turns_mean="7")))
         self.refused("chart s.csv", saying=["s.csv:8", "line 3", "other figures"])
 
+    def test_joined_comparisons_have_one_metric_and_one_result_for_a_pair(self):
+        def run(flags):
+            self.tilesim(f"compare --size 9 --strategy random,greedy {flags} -o c.csv")
+            return (self.dir / "c.csv").read_text()
+        small = run("--games 20")
+        self.save(small + small + run("--games 20 --symbols 8"), "j.csv")
+        self.assertEqual(len(self.scripts("j.csv")["differences"]["row_name"]), 2)
+        for flags, words in (("--games 60", "remove one"),
+                             ("--games 9 --metric score", "one metric")):
+            self.save(small + run(flags), "j.csv")
+            self.refused("chart j.csv", saying=[words])
+
 
 class Released(ChartTest):
     OLD = ("game,rules,width,height,symbols,line,spawn,opening,movement,directions,crossing,"

@@ -27,6 +27,11 @@ class PlayTest(CliTest):
     def trace(self, flags):
         return Trace(self.tilesim(f"replay --max-turns 60 --format jsonl {flags}").stdout)
 
+    def test_an_index_past_the_last_board_is_noted(self):
+        for index, noted in (2, False), (3, True):
+            notes = self.tilesim(f"play --kde-game 1..3 --index {index}", stdin="").stderr
+            self.assertEqual("starts over, at board 0" in notes, noted)
+
     def test_a_baselines_clicks_give_its_result_beside_the_others(self):
         for flags in ("--rules lines98 --seed 5", "--rules samegame --size 8 --seed 5",
                       "--game klickety --size 5 --stage-target 12*stage"):

@@ -1,4 +1,5 @@
 /* tilesim play: a person, or a script on standard input, plays one game. */
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "sim/base/signals.h"
@@ -56,6 +57,11 @@ static int run(const Args *args, Error *error)
     if (game_view_from_flags(&view, args, output_is_terminal(), error) &&
         (!feof(stdin) ||
          FAIL(error, "play reads its clicks from standard input, so --board cannot"))) {
+        size_t boards = view.plan.boards_given;
+        if (boards > 1 && view.plan.index >= boards)
+            command_note("the boards count from 0 to %zu, so --index %" PRIu64
+                         " starts over, at board %" PRIu64,
+                         boards - 1, view.plan.index, view.plan.index % boards);
         signals_catch();
         if ((!path || output_open(&list, path, error)) && output_open(&screen, NULL, error))
             status = play(&view, &screen, &list, error) ? STATUS_DONE : STATUS_FAILED;
