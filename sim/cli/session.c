@@ -15,7 +15,6 @@
 #include "sim/cli/bot_files.h"
 #include "sim/results/identity.h"
 #include "sim/results/migration.h"
-#include "sim/results/per_game.h"
 
 /* Progress is saved this often, and no more than this much is ever thrown away unasked. */
 enum { SAVE_SECONDS = 1, CHEAP_SECONDS = 30 };
@@ -141,38 +140,6 @@ bool session_claim(Session *session, Output *output, const char *path, Error *er
     return claimed;
 }
 
-bool session_claim_sink(Session *session, Sink *sink, Output *csv, Error *error)
-{
-    static const char *const endings[] = {[FILE_SURVIVAL] = ".survival.csv",
-                                          [FILE_EXPLAIN] = ".explain.csv",
-                                          [FILE_RUN] = ".run.json",
-                                          [FILE_MAIN] = ".summary.csv"};
-    const char *path = args_value(session->args, "output"),
-               *games = args_value(session->args, "per-game");
-    Output *main = csv ? csv : &sink->file[FILE_MAIN];
-    sink->plan = session->plan;
-    if (games) {
-        session->log[LOG_GAMES] = &sink->file[FILE_GAMES];
-        per_game_write_header(&session->log_columns, session->plan);
-    }
-    if (((path || !csv || !output_is_terminal()) && !session_claim(session, main, path, error)) ||
-        (games && !session_claim(session, &sink->file[FILE_GAMES], games, error)))
-        return false;
-    if (main->file && main->file == sink->file[FILE_GAMES].file)
-        return FAIL(error, "--per-game - needs -o FILE, or the two would share standard output");
-    bool ok = true;
-    for (int file = FILE_SURVIVAL; ok && main->partial && file < SINK_FILES; file++) {
-        char *name = output_sibling(path, endings[file]);
-        if (&sink->file[file] != main && (file != FILE_EXPLAIN || sink->explain))
-            ok = session_claim(session, &sink->file[file], name, error);
-        free(name);
-    }
-    if (ok && games && session->earlier.journal.complete)
-        ok = game_files_open(session->games = &session->args->shards->games, session->plan,
-                             &sink->file[FILE_GAMES], error);
-    return ok;
-}
-
 /* GAMES.resume, a link to the resume file, keeps other commands off an unfinished per-game file.
  * Where the file system has no links, the checksum still shows what they did. */
 static void link_games(const Session *session, bool wanted)
@@ -213,7 +180,6 @@ static JournalFile describe(const Session *session)
     JournalFile file = session->own;
     file.journal = session->journal;
     file.identity = session->identity;
-    file.log_columns = session->log_columns;
     return file;
 }
 
@@ -320,7 +286,7 @@ static bool go_on(Session *session, Error *error)
         session->own.seconds = earlier->seconds;
     }
     bool same_columns = !session->saved || strcmp(text_string(&earlier->log_columns),
-                                                  text_string(&session->log_columns)) == 0;
+                                                  text_string(&session->own.log_columns)) == 0;
     if ((old || !same_columns) && !set_aside(session, error))
         return false;
     if (!same_columns)
@@ -380,9 +346,11 @@ static bool is_finished(const Session *session)
 {
     const JournalFile *earlier = &session->earlier;
     const char *games = args_value(session->args, "per-game");
+    GameFile file = {session->shard.path, earlier->games_path.bytes,
+                     .checksum = earlier->log[LOG_GAMES].checksum};
     return session->sharded && earlier->finished && !earlier->outdated &&
            (!games || (strcmp(text_string(&earlier->games_path), games) == 0 &&
-                       game_file_is_whole(games, earlier->log[LOG_GAMES].checksum)));
+                       game_file_check(file, &(Error){0})));
 }
 
 static void add_how_to_go_on(Session *session, Error *error)
@@ -406,7 +374,8 @@ int session_run(Session *session, SessionStep *play, SessionStep *write, void *c
         command_note("%s is already finished", session->shard.path);
         return STATUS_DONE;
     }
-    if (!play(context, error) || !game_files_check_end(session->games, error)) {
+    if ((session->sink.plan && !sink_start(&session->sink, session->args->line, error)) ||
+        !play(context, error)) {
         add_how_to_go_on(session, error);
         /* Unless an output has failed, what stops a merge is in the shards. */
         bool bad_input = session->args->shards != NULL;
@@ -422,12 +391,12 @@ int session_run(Session *session, SessionStep *play, SessionStep *write, void *c
 
 void session_free(Session *session)
 {
+    sink_free(&session->sink);
     for (size_t i = 0; i < session->output_count; i++)
         output_close(session->outputs[i], session->saved);
     journal_free(&session->journal);
     journal_file_free(&session->earlier);
     journal_file_free(&session->own);
     text_free(&session->identity);
-    text_free(&session->log_columns);
     free(session->path);
 }

@@ -30,16 +30,16 @@ typedef struct {
     Text identity;        /* all that decides the outputs, as in sim/results/identity.h */
     const Design *design; /* of a comparison, or NULL */
     Output *log[LOGS];    /* those of the outputs that are continued; each may be NULL */
-    Text log_columns;     /* what their rows depend on, beside the identity */
+    Sink sink;            /* unused until session_claim_sink */
 
     /* session_start sets these. */
     const Args *args;
     ShardPart part;
-    bool sharded;     /* --shard is given */
-    bool restored;    /* the plan is one that shards describe: complete, and not to be played */
-    GameFiles *games; /* the shards' per-game files, where `merge` joins them; else NULL */
+    bool sharded;  /* --shard is given */
+    bool restored; /* the plan is one that shards describe: complete, and not to be played */
 
     Plan *plan;
+    GameFiles *games;    /* the shards' per-game files, where `merge` joins them; else NULL */
     JournalFile own;     /* all that is saved, but for the fields at the top */
     JournalFile earlier; /* the resume file, or the finished shard, that was found */
     char *path;          /* FILE.resume; NULL when the outputs cannot be continued */
@@ -59,9 +59,9 @@ bool session_start(Session *session, const Args *args, Plan *plan, PlanDefaults 
 /* As output_claim, for an output that session_run empties. In a shard it stays closed. */
 bool session_claim(Session *session, Output *output, const char *path, Error *error);
 
-/* Sets the sink up from -o and --per-game, and claims its files. With `csv`, -o names that file,
- * which stays closed if a terminal is to get tables in its place, and the sink writes beside it. */
-bool session_claim_sink(Session *session, Sink *sink, Output *csv, Error *error);
+/* Sets the sink up from -o and --per-game, and claims its files. -o names FILE_SUMMARY or FILE_OWN.
+ * The latter stays closed if a terminal is to get tables in its place. */
+bool session_claim_sink(Session *session, int main_file, Error *error);
 
 /* Goes on from an earlier run or starts afresh, and calls `play`, which asks the journal for its
  * games. Then it writes the shard, or calls `write` to finish and commit the outputs. Returns a

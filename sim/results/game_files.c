@@ -17,8 +17,7 @@ enum { ALL_BUFFERS = 128 << 20, LARGEST_BUFFER = 64 << 10, MOST_FIELDS = 2 * MAX
 static bool refill(GameFile *file, Error *error)
 {
     int descriptor = open(file->path, O_RDONLY | O_CLOEXEC);
-    ssize_t got =
-        descriptor < 0 ? -1 : pread(descriptor, file->buffer, file->room, (off_t)file->read.size);
+    ssize_t got = descriptor < 0 ? -1 : pread(descriptor, file->buffer, file->room, file->offset);
     int code = errno;
     if (descriptor >= 0)
         close(descriptor);
@@ -27,7 +26,7 @@ static bool refill(GameFile *file, Error *error)
                     strerror(code));
     file->at = 0;
     file->size = (size_t)got;
-    checksum_add(&file->read, file->buffer, file->size);
+    file->offset += got;
     return true;
 }
 
@@ -153,6 +152,17 @@ char *game_file_find(const char *shard, const char *path)
     return memory_printf("%s", path);
 }
 
+bool game_file_check(GameFile file, Error *error)
+{
+    char buffer[LARGEST_BUFFER];
+    Checksum sum = {0};
+    file.buffer = buffer, file.room = sizeof buffer;
+    for (; refill(&file, error); checksum_add(&sum, buffer, file.size))
+        if (file.size == 0)
+            return checksum_value(&sum) == file.checksum || is_damaged(&file, error);
+    return false;
+}
+
 /* A column that a file lacks is of a later release, and has its default in all of the plan. */
 bool game_files_open(GameFiles *files, const Plan *plan, Output *output, Error *error)
 {
@@ -168,7 +178,7 @@ bool game_files_open(GameFiles *files, const Plan *plan, Output *output, Error *
         file->room = room < LARGEST_BUFFER ? room : LARGEST_BUFFER;
         ok = (*file->path ||
               FAIL(error, "--per-game: %s was played without --per-game", file->shard)) &&
-             (file->buffer = memory_try(file->room, 1, error)) &&
+             game_file_check(*file, error) && (file->buffer = memory_try(file->room, 1, error)) &&
              read_row(file, &files->row, error);
         if (ok && strcmp(files->row.bytes, header.bytes) != 0)
             file->columns = match_columns(&files->row, &header);
@@ -178,31 +188,10 @@ bool game_files_open(GameFiles *files, const Plan *plan, Output *output, Error *
     return ok;
 }
 
-bool game_files_check_end(GameFiles *files, Error *error)
-{
-    for (uint64_t i = 0; files && i < files->count; i++) {
-        GameFile *file = &files->file[i];
-        if (file->at == file->size && !refill(file, error))
-            return false;
-        if (file->size > 0 || checksum_value(&file->read) != file->checksum)
-            return is_damaged(file, error);
-    }
-    return true;
-}
-
-bool game_file_is_whole(const char *path, uint64_t checksum)
-{
-    char buffer[LARGEST_BUFFER];
-    GameFile file = {"", (char *)path, .buffer = buffer, .room = sizeof buffer};
-    while (refill(&file, &(Error){0}))
-        if (file.size == 0)
-            return checksum_value(&file.read) == checksum;
-    return false;
-}
-
 void game_files_free(GameFiles *files)
 {
     for (uint64_t i = 0; i < files->count; i++) {
+        free(files->file[i].shard);
         free(files->file[i].path);
         free(files->file[i].buffer);
         free(files->file[i].columns);

@@ -2,16 +2,18 @@
  * is filled, so that any number of them can be read in turn. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "sim/base/output.h"
 #include "sim/study/compare.h"
 
 /* Fill in the fields above the first blank line. */
 typedef struct {
-    const char *shard; /* the name of the shard's own file */
-    char *path;        /* from game_file_find; it is freed with the rest */
+    char *shard; /* the name of the shard's own file; it is freed with the rest */
+    char *path;  /* from game_file_find; likewise */
     uint64_t checksum;
 
-    Checksum read; /* of all that has been in the buffer */
+    off_t offset; /* of what follows the buffer */
     char *buffer;
     size_t at, size, room;
     int *columns; /* NULL if they are today's; else where it has each of those, or -1 */
@@ -30,7 +32,8 @@ typedef struct {
  * puts it, or else under that name. Use free. */
 char *game_file_find(const char *shard, const char *path);
 
-bool game_file_is_whole(const char *path, uint64_t checksum);
+/* Fails unless the file has the checksum. */
+bool game_file_check(GameFile file, Error *error);
 
 bool game_files_open(GameFiles *files, const Plan *plan, Output *output, Error *error);
 
@@ -39,8 +42,5 @@ bool game_files_open(GameFiles *files, const Plan *plan, Output *output, Error *
 bool game_files_copy_result(GameFiles *files, const Result *result, Error *error);
 bool game_files_copy_group(GameFiles *files, const Comparison *comparison, size_t group,
                            Error *error);
-
-/* Fails unless every row has been copied, and they were the shards'. `files` may be NULL. */
-bool game_files_check_end(GameFiles *files, Error *error);
 
 void game_files_free(GameFiles *files);

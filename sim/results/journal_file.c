@@ -23,22 +23,31 @@ void journal_file_free(JournalFile *file)
     *file = (JournalFile){0};
 }
 
-void journal_file_write(Text *bytes, const JournalFile *file)
+static void io_header(RecordStream *io, JournalFile *file)
+{
+    Text *texts[] = {&file->identity, &file->command, &file->games_path, &file->log_columns};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (io->out)
+            record_put_string(io->out, text_string(texts[i]));
+        else
+            text_add(texts[i], record_get_string(io));
+    file->scripts = record_io(io, file->scripts, UINT64_MAX);
+    file->part.index = record_io(io, file->part.index, MAX_SHARDS);
+    file->part.count = record_io(io, file->part.count, MAX_SHARDS);
+    file->finished = record_io(io, file->finished, file->part.index < file->part.count);
+    file->least_one_spawn = record_io(io, file->least_one_spawn, 1);
+    file->seconds = 1e-9 * (double)record_io(io, (uint64_t)(1e9 * file->seconds), UINT64_MAX);
+    for (int i = 0; i < LOGS; i++) {
+        file->log[i].size = record_io(io, file->log[i].size, INT64_MAX);
+        file->log[i].checksum = record_io(io, file->log[i].checksum, UINT64_MAX);
+    }
+}
+
+void journal_file_write(Text *bytes, JournalFile *file)
 {
     const Journal *journal = &file->journal;
-    const Text *texts[] = {&file->identity, &file->command, &file->games_path, &file->log_columns};
-    const uint64_t numbers[] = {file->scripts, file->part.index, file->part.count, file->finished,
-                                file->least_one_spawn};
     record_begin(bytes, "journal", JOURNAL_VERSION);
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        record_put_string(bytes, text_string(texts[i]));
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        record_put(bytes, numbers[i]);
-    record_put_seconds(bytes, file->seconds);
-    for (int i = 0; i < LOGS; i++) {
-        record_put(bytes, file->log[i].size);
-        record_put(bytes, file->log[i].checksum);
-    }
+    io_header(&(RecordStream){.out = bytes}, file);
     for (size_t i = 0; i < journal->keys.count; i++) {
         record_put(bytes, journal_key_at(journal, i));
         record_put(bytes, journal->records[i].size);
@@ -49,22 +58,10 @@ void journal_file_write(Text *bytes, const JournalFile *file)
 
 bool journal_file_parse(JournalFile *file, const Text *bytes, const char *name, Error *error)
 {
-    RecordReader reader;
+    RecordStream reader;
     if (!record_open(&reader, bytes, "journal", JOURNAL_VERSION, name, error))
         return false;
-    Text *texts[] = {&file->identity, &file->command, &file->games_path, &file->log_columns};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        text_add(texts[i], record_get_string(&reader));
-    file->scripts = record_get(&reader, UINT64_MAX);
-    file->part.index = record_get(&reader, MAX_SHARDS);
-    file->part.count = record_get(&reader, MAX_SHARDS);
-    file->finished = record_get(&reader, file->part.index < file->part.count);
-    file->least_one_spawn = record_get(&reader, 1);
-    file->seconds = record_get_seconds(&reader);
-    for (int i = 0; i < LOGS; i++) {
-        file->log[i].size = record_get(&reader, INT64_MAX);
-        file->log[i].checksum = record_get(&reader, UINT64_MAX);
-    }
+    io_header(&reader, file);
     while (reader.at < reader.end && !reader.broken) {
         uint64_t key = record_get(&reader, UINT64_MAX);
         size_t size = record_get(&reader, UINT32_MAX);
@@ -125,7 +122,7 @@ void journal_file_put_plan(Journal *journal, const Plan *plan)
     journal_put(journal, journal_key(RECORD_PLAN, 0), &record);
 }
 
-bool journal_file_get_rules(RecordReader *reader, Rules *rules, const char *formulas, int stored,
+bool journal_file_get_rules(RecordStream *reader, Rules *rules, const char *formulas, int stored,
                             int count)
 {
     Error unused;
@@ -150,7 +147,7 @@ bool journal_file_get_rules(RecordReader *reader, Rules *rules, const char *form
 
 static Strategy stand_in = {.name = "absent", .data = &stand_in};
 
-void journal_file_get_strategies(RecordReader *reader, Plan *plan, size_t count)
+void journal_file_get_strategies(RecordStream *reader, Plan *plan, size_t count)
 {
     plan->strategies = (StrategyList){memory_new(count, sizeof(StrategySpec)), .count = count};
     for (StrategySpec *spec = plan->strategies.item; spec < plan->strategies.item + count; spec++) {
@@ -166,7 +163,7 @@ void journal_file_get_strategies(RecordReader *reader, Plan *plan, size_t count)
     }
 }
 
-static void get_combinations(RecordReader *reader, Plan *plan, int rules)
+static void get_combinations(RecordStream *reader, Plan *plan, int rules)
 {
     Error unused;
     Combination combination = {.rules.game = plan->game, .max_turns = plan->max_turns};
@@ -188,7 +185,7 @@ static void get_combinations(RecordReader *reader, Plan *plan, int rules)
 
 bool journal_file_get_plan(const JournalFile *file, Plan *plan, Error *error)
 {
-    RecordReader reader;
+    RecordStream reader;
     journal_get(&file->journal, journal_key(RECORD_PLAN, 0), &reader);
     const Game *game = registry_game(record_get_string(&reader));
     *plan = plan_new(game ? game : registry_games[0]);

@@ -33,7 +33,7 @@ typedef struct {
 
 void journal_file_free(JournalFile *file);
 
-void journal_file_write(Text *bytes, const JournalFile *file);
+void journal_file_write(Text *bytes, JournalFile *file);
 
 /* Reads today's format. Free the file either way. */
 bool journal_file_parse(JournalFile *file, const Text *bytes, const char *name, Error *error);
@@ -50,9 +50,9 @@ bool journal_file_get_plan(const JournalFile *file, Plan *plan, Error *error);
 bool journal_file_expand_plan(const JournalFile *file, Plan *plan, Error *error);
 
 /* Reads so many labels. A plug-in or bot gets a stand-in that cannot play. */
-void journal_file_get_strategies(RecordReader *reader, Plan *plan, size_t count);
+void journal_file_get_strategies(RecordStream *reader, Plan *plan, size_t count);
 
 /* Reads a preset and `stored` values, of which the first `count` are rules of rules->game. Later
  * rules get their defaults. `formulas` may be NULL. False if there can be no such game. */
-bool journal_file_get_rules(RecordReader *reader, Rules *rules, const char *formulas, int stored,
+bool journal_file_get_rules(RecordStream *reader, Rules *rules, const char *formulas, int stored,
                             int count);

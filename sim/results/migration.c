@@ -16,7 +16,7 @@
 
 enum { OLD_RULES = 16, OLD_MEASURES = 4, OLD_SUMS = 13, OLD_SERIES = 13, OLD_VERSION = 2 };
 
-static void skip(RecordReader *reader, uint64_t numbers)
+static void skip(RecordStream *reader, uint64_t numbers)
 {
     const Int128 largest = (Int128)1 << 126;
     for (; numbers > 0 && !reader->broken; numbers--)
@@ -25,7 +25,7 @@ static void skip(RecordReader *reader, uint64_t numbers)
 
 /* Five counts, the sums of four measures and their squares. Then entries of these series: deaths,
  * two counts and the four sums by board, and six of --explain. */
-static Tally get_tally(RecordReader *reader, const Game *game)
+static Tally get_tally(RecordStream *reader, const Game *game)
 {
     Tally tally = {0};
     record_get_within(reader, OLD_SUMS, OLD_SUMS);
@@ -77,7 +77,7 @@ bool migration_keep_one_spawn(Plan *plan)
 }
 
 /* Passes over the stops and pairs of a group, which have the form of a RECORD_PAIRS. */
-static Text get_pairs(RecordReader *reader, const Plan *plan, size_t sides)
+static Text get_pairs(RecordStream *reader, const Plan *plan, size_t sides)
 {
     const char *start = reader->at;
     size_t strata = plan->board_count && plan->games > plan->board_count ? plan->board_count : 1;
@@ -92,7 +92,7 @@ static Text get_pairs(RecordReader *reader, const Plan *plan, size_t sides)
     return record;
 }
 
-static void get_result(RecordReader *reader, JournalFile *file, Plan *plan, size_t number)
+static void get_result(RecordStream *reader, JournalFile *file, Plan *plan, size_t number)
 {
     Rules *rules = &plan->combinations[number].rules;
     bool has_formulas = reader->at < reader->end && !*reader->at && record_get_string(reader);
@@ -118,16 +118,17 @@ static void get_result(RecordReader *reader, JournalFile *file, Plan *plan, size
     }
     Text record = {0};
     if (plan->lifetime_budget) {
-        Lifetime lifetime = record_get_lifetime(reader);
+        Lifetime lifetime = {0};
+        record_io_lifetime(reader, &lifetime);
         if (played.tally.sum[SUM_GAMES] > 0)
-            record_put_lifetime(&record, &lifetime);
+            record_io_lifetime(&(RecordStream){.out = &record}, &lifetime);
         journal_put(&file->journal, journal_key(RECORD_LIFETIME, number), &record);
     }
     tally_free(&played.tally);
 }
 
 /* A design, and then for each group of two or more its results and pairs. */
-static void get_comparisons(RecordReader *reader, JournalFile *file, Plan *plan)
+static void get_comparisons(RecordStream *reader, JournalFile *file, Plan *plan)
 {
     skip(reader, 3);
     for (int rule = 0; rule < OLD_RULES; rule++)
@@ -135,7 +136,7 @@ static void get_comparisons(RecordReader *reader, JournalFile *file, Plan *plan)
             plan->given[rule].count = 1;
     skip(reader, 4);
     size_t groups = record_get(reader, plan->count);
-    RecordReader members = *reader;
+    RecordStream members = *reader;
     for (size_t group = 0; group < groups; group++)
         skip(reader, record_get(reader, MOST_SIDES));
     for (size_t group = 0; group < groups && !reader->broken; group++) {
@@ -150,7 +151,7 @@ static void get_comparisons(RecordReader *reader, JournalFile *file, Plan *plan)
     }
 }
 
-static void get_shard_start(RecordReader *reader, JournalFile *file, Plan *plan)
+static bool get_shard_start(RecordStream *reader, JournalFile *file, Plan *plan)
 {
     text_add(&file->games_path, record_get_string(reader));
     plan->game = registry_game(record_get_string(reader));
@@ -172,10 +173,11 @@ static void get_shard_start(RecordReader *reader, JournalFile *file, Plan *plan)
         else if (strcmp(swept, "rules") == 0)
             plan->preset_count = 2;
     if (reader->broken)
-        return;
+        return false;
     journal_file_get_strategies(reader, plan, strategies);
     plan->combinations = memory_new(plan->count, sizeof *plan->combinations);
     plan->hashes = memory_new(plan->count, sizeof *plan->hashes);
+    return true;
 }
 
 /* A comparison did not store a side that had no rival. Another of its strategy takes its place. */
@@ -196,16 +198,17 @@ static bool fill_in_sides(JournalFile *file, Plan *plan)
     return true;
 }
 
-static void get_shard(RecordReader *reader, JournalFile *file, const char *kind)
+static void get_shard(RecordStream *reader, JournalFile *file, const char *kind)
 {
     Plan plan = {0};
-    get_shard_start(reader, file, &plan);
+    if (!get_shard_start(reader, file, &plan))
+        return;
     if (strcmp(kind, "suite-shard") == 0) {
         record_get_string(reader);
         record_get_string(reader);
         skip(reader, 2);
     }
-    if (strcmp(kind, "compare-shard") == 0 && !reader->broken)
+    if (strcmp(kind, "compare-shard") == 0)
         get_comparisons(reader, file, &plan);
     else
         for (size_t i = 0; i < plan.count && !reader->broken; i++)
@@ -222,7 +225,7 @@ static void get_shard(RecordReader *reader, JournalFile *file, const char *kind)
 
 /* Keeps the study's state for migration_resume. A run's own settings, which are fields now, were
  * the last lines of its identity. */
-static void get_resume(RecordReader *reader, JournalFile *file)
+static void get_resume(RecordStream *reader, JournalFile *file)
 {
     const char *state = reader->at;
     if (reader->version == 1) {
@@ -259,7 +262,7 @@ bool migration_parse(JournalFile *file, const Text *bytes, const char *name, Err
     char kind[16] = "";
     if (sscanf(text_string(bytes), "tilesim %15s", kind) != 1 || parse_choice(kind, kinds) < 0)
         return journal_file_parse(file, bytes, name, error);
-    RecordReader reader;
+    RecordStream reader;
     if (!record_open(&reader, bytes, kind, OLD_VERSION, name, error))
         return false;
     text_add(&file->identity, record_get_string(&reader));
@@ -280,7 +283,7 @@ static bool is_current(const Tally *tally, const Plan *plan, size_t number)
            !is_outdated(tally, &plan->combinations[number].rules);
 }
 
-static bool keep_games(RecordReader *state, Journal *journal, const Plan *plan, size_t number)
+static bool keep_games(RecordStream *state, Journal *journal, const Plan *plan, size_t number)
 {
     Played played = {get_tally(state, plan->game), .kernel = ""};
     played.seconds = record_get_seconds(state);
@@ -293,7 +296,7 @@ static bool keep_games(RecordReader *state, Journal *journal, const Plan *plan, 
 
 /* The rules for stopping early have changed, so only a group with a fixed number of games is kept.
  */
-static void keep_group(RecordReader *state, Journal *journal, const Design *design)
+static void keep_group(RecordStream *state, Journal *journal, const Design *design)
 {
     const Plan *plan = design->plan;
     skip(state, 2);
@@ -308,7 +311,7 @@ static void keep_group(RecordReader *state, Journal *journal, const Design *desi
     for (size_t side = 0; kept && side < group->count; side++) {
         kept = keep_games(state, journal, plan, group->combination[side]);
         if (side < lifetimes)
-            record_get_lifetime(state);
+            record_io_lifetime(state, &(Lifetime){0});
         const char *waiting = state->at;
         skip(state, 2 * record_get(state, MAX_GAMES));
         text_add_bytes(&round, waiting, (size_t)(state->at - waiting));
@@ -320,7 +323,7 @@ static void keep_group(RecordReader *state, Journal *journal, const Design *desi
 }
 
 /* The CSV of `solve` holds each finished solution exactly. An interrupted one may have its name. */
-static void keep_solutions(RecordReader *state, Journal *journal, const char *path)
+static void keep_solutions(RecordStream *state, Journal *journal, const char *path)
 {
     char *partial = memory_printf("%s.partial", path);
     Solution *solution = memory_new(1, sizeof *solution);
@@ -356,7 +359,7 @@ static void keep_solutions(RecordReader *state, Journal *journal, const char *pa
 void migration_resume(JournalFile *file, const Plan *plan, const Design *design, const char *csv)
 {
     const char *bytes = text_string(&file->old_state), *command = file->command.bytes;
-    RecordReader state = {bytes, .end = bytes + file->old_state.size};
+    RecordStream state = {bytes, .end = bytes + file->old_state.size};
     if (design)
         keep_group(&state, &file->journal, design);
     else if (strncmp(command, "tilesim solve", 13) == 0)

@@ -8,9 +8,9 @@
 #include "sim/results/run_json.h"
 #include "sim/results/survival.h"
 
-bool sink_is_piped(const Sink *sink, const Output *csv)
+bool sink_is_piped(const Sink *sink)
 {
-    const Output *games = &sink->file[FILE_GAMES];
+    const Output *games = &sink->file[FILE_GAMES], *csv = &sink->file[FILE_OWN];
     return (csv->file && !csv->partial) || (games->file && !games->partial);
 }
 
@@ -32,7 +32,7 @@ static void write_csv(Sink *sink, bool header, const Result *result)
         Row row = {.text = &text, .header = header};
         summary_write(&row, result);
         row_end(&row);
-        output_take(&sink->file[FILE_MAIN], &text);
+        output_take(&sink->file[FILE_SUMMARY], &text);
     }
     if (sink->file[FILE_SURVIVAL].file)
         survival_write(&text, header, result);
@@ -78,14 +78,14 @@ bool sink_add(Sink *sink, const Result *result, Error *error)
     bool capped = result->tally->sum[SUM_CENSORED] > 0;
     sink->capped += capped;
     sink->rare += !capped && result_meets_cap(result);
-    return output_check(&sink->file[FILE_MAIN], error);
+    return output_check(&sink->file[FILE_SUMMARY], error);
 }
 
 static void print_table(Sink *sink)
 {
     Text aligned = {0};
     table_align(&aligned, &sink->table);
-    output_take(&sink->file[FILE_MAIN], &aligned);
+    output_take(&sink->file[FILE_SUMMARY], &aligned);
 }
 
 static void note_cap(const Sink *sink, uint64_t count, const char *what)

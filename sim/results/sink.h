@@ -5,8 +5,9 @@
 #include "sim/results/summary.h"
 #include "sim/run/runner.h"
 
-/* In the order in which they take their names: the main file last. */
-enum { FILE_GAMES, FILE_SURVIVAL, FILE_EXPLAIN, FILE_RUN, FILE_MAIN, SINK_FILES };
+/* In the order in which they take their names, so that the one that -o names comes last. FILE_OWN
+ * is the CSV that `compare` and `suite` write themselves. */
+enum { FILE_GAMES, FILE_SURVIVAL, FILE_EXPLAIN, FILE_RUN, FILE_SUMMARY, FILE_OWN, SINK_FILES };
 
 /* Fill in the fields above the first blank line. Any of the files may be closed. */
 typedef struct {
@@ -23,7 +24,7 @@ typedef struct {
 } Sink;
 
 /* Whether the per-game rows or the command's own CSV go to a pipe, or to standard output. */
-bool sink_is_piped(const Sink *sink, const Output *csv);
+bool sink_is_piped(const Sink *sink);
 
 /* Writes the headers, but for that of a per-game file that is being continued. */
 bool sink_start(Sink *sink, const char *command, Error *error);

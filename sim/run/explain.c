@@ -13,7 +13,7 @@ uint32_t explain_span(uint32_t turn)
 static void see(Observer *self, const Position *position, const Event *event)
 {
     Explainer *explainer = (Explainer *)(void *)self;
-    Tally *tally = &explainer->tally;
+    Tally *tally = explainer->tally;
     const Outcome *outcome = position_outcome(position);
     uint32_t span = explain_span(outcome->turns);
     if (event->kind == EVENT_TURN) {
@@ -27,8 +27,7 @@ static void see(Observer *self, const Position *position, const Event *event)
     }
 }
 
-Explainer explain_start(const Combination *combination)
+Explainer explain_start(const Combination *combination, Tally *tally)
 {
-    return (Explainer){
-        {see}, combination->kernel->engine, rules_cells(&combination->rules), {.used = 0}};
+    return (Explainer){{see}, combination->kernel->engine, rules_cells(&combination->rules), tally};
 }

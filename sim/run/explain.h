@@ -8,11 +8,11 @@ typedef struct {
     Observer observer;
     const Engine *engine;
     int cells;
-    Tally tally; /* of the BY_SPAN series only */
+    Tally *tally; /* gets the BY_SPAN series */
 } Explainer;
 
-/* For one game. Free its tally. */
-Explainer explain_start(const Combination *combination);
+/* For one game. */
+Explainer explain_start(const Combination *combination, Tally *tally);
 
 /* Turns are pooled in spans, each named by its first turn: one turn long up to 511, and from
  * there on under half a percent of their start. */

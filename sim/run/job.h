@@ -13,24 +13,12 @@ typedef struct {
     uint64_t key;        /* in the journal; with 0 it follows from the fields above */
 } Job;
 
-/* The first `games` games of the plan's seed. */
-static inline Job job_of(const Plan *plan, const Combination *combination, uint64_t games)
-{
-    return (Job){combination, plan->seed, 0, 1, .count = games};
-}
-
 enum { MAX_SHARDS = 100000 };
 
 /* Which of several machines this is; {0, 1} for a whole run. */
 typedef struct {
     uint64_t index, count;
 } ShardPart;
-
-/* For work that is dealt out whole and in turn, such as boards. */
-static inline bool shard_owns(ShardPart part, uint64_t number)
-{
-    return number % part.count == part.index;
-}
 
 /* What ExternalStrategy.play_games is to play, and where it writes how each game went. */
 struct SideBySide {
@@ -83,15 +71,14 @@ struct Run {
     double (*describe)(const Run *run, Text *line);
 
     /* Each may be NULL. They are called one at a time, in order; false stops the run. on_block
-     * comes after the block has joined `tally`, and then `checkpoint`, which is told whether the
-     * job has ended; on_job follows if it has. After the last job, `refill` may set new `jobs` and
-     * set `job` to 0, which spares the threads a new start; it does not go with `precision`. */
+     * comes after the block has joined `tally` and the logs; on_job follows if the job has ended.
+     * After the last job, `refill` may set new `jobs` and set `job` to 0, which spares the threads
+     * a new start; it does not go with `precision`. */
     bool (*on_block)(Run *run, const Block *block, Error *error);
-    bool (*checkpoint)(Run *run, bool ended, Error *error);
     bool (*on_job)(Run *run, bool precise, Error *error);
     bool (*refill)(Run *run, Error *error);
     void *context;
-    struct Journal *journal; /* for `checkpoint` */
+    struct Journal *journal; /* for journal_play's on_block */
 
     /* The job under way, and its games so far. Leave them {0}, or set them to go on from there.
      * on_job may move the tally out and leave {0}. Free the tally after a run that failed. */

@@ -60,15 +60,15 @@ void journal_put(Journal *journal, uint64_t key, Text *record)
     text_free(record);
 }
 
-bool journal_get(const Journal *journal, uint64_t key, RecordReader *reader)
+bool journal_get(const Journal *journal, uint64_t key, RecordStream *reader)
 {
     size_t number = journal ? index_find(&journal->keys, &key, sizeof key) : INDEX_NONE;
     const Text *record = number == INDEX_NONE ? &(Text){0} : &journal->records[number];
-    *reader = (RecordReader){text_string(record), .end = text_string(record) + record->size};
+    *reader = (RecordStream){text_string(record), .end = text_string(record) + record->size};
     return record->size > 0;
 }
 
-bool journal_end_read(const RecordReader *reader, Error *error)
+bool journal_end_read(const RecordStream *reader, Error *error)
 {
     return record_close(reader, "the stored work", error);
 }
@@ -100,7 +100,7 @@ void journal_put_games(Journal *journal, uint64_t key, const Played *played)
     journal_put(journal, key, &record);
 }
 
-static void add_games(Journal *journal, RecordReader *reader, Played *played)
+static void add_games(Journal *journal, RecordStream *reader, Played *played)
 {
     played->state = (JobState)record_get(reader, JOB_PRECISE);
     played->seconds += record_get_seconds(reader);
@@ -110,7 +110,7 @@ static void add_games(Journal *journal, RecordReader *reader, Played *played)
 
 bool journal_get_games(Journal *journal, uint64_t key, Played *played, Error *error)
 {
-    RecordReader reader;
+    RecordStream reader;
     *played = (Played){0};
     if (journal_get(journal, key, &reader))
         add_games(journal, &reader, played);
@@ -119,7 +119,7 @@ bool journal_get_games(Journal *journal, uint64_t key, Played *played, Error *er
 
 static bool join_record(Journal *journal, uint64_t key, const char *bytes, size_t size)
 {
-    RecordReader reader;
+    RecordStream reader;
     bool known = journal_get(journal, key, &reader);
     if (!known || key >> 56 != RECORD_GAMES) {
         text_add_bytes(record_of(journal, key), bytes,
@@ -128,7 +128,7 @@ static bool join_record(Journal *journal, uint64_t key, const char *bytes, size_
     }
     Played sum = {0};
     add_games(journal, &reader, &sum);
-    reader = (RecordReader){bytes, bytes + size, .broken = reader.broken};
+    reader = (RecordStream){bytes, bytes + size, .broken = reader.broken};
     add_games(journal, &reader, &sum);
     journal_put_games(journal, key, &sum);
     tally_free(&sum.tally);
@@ -152,31 +152,27 @@ bool journal_join(Journal *journal, const Journal *other)
     return true;
 }
 
-static void put_job(Run *run, bool ended)
+static void put_job(Run *run, JobState state)
 {
     const Job *job = &run->jobs[run->job];
-    JobState state = !ended ? JOB_UNDER_WAY : runner_is_precise(run) ? JOB_PRECISE : JOB_ALL_PLAYED;
     Played played = {run->tally, run->seconds, job->combination->kernel->engine->name, state};
     journal_put_games(run->journal, journal_job_key(job), &played);
 }
 
-static bool checkpoint(Run *run, bool ended, Error *error)
+static bool on_block(Run *run, const Block *block, Error *error)
 {
+    (void)block;
+    JobState state = runner_job_state(run);
     bool due = journal_is_due(run->journal);
-    if (ended || due)
-        put_job(run, ended);
+    if (state != JOB_UNDER_WAY || due)
+        put_job(run, state);
     return !due || run->journal->save(run->journal, error);
-}
-
-static bool has_ended(const Run *run)
-{
-    return runner_is_precise(run) || run->tally.sum[SUM_GAMES] == run->jobs[run->job].count;
 }
 
 /* Goes on with the job under way, and with those after it that the journal has nothing of. */
 static bool play_missing(Run *run, size_t end, Error *error)
 {
-    RecordReader unused;
+    RecordStream unused;
     run->kernel = NULL;
     run->end = run->job + 1;
     while (run->end < end &&
@@ -185,7 +181,7 @@ static bool play_missing(Run *run, size_t end, Error *error)
     if (runner_run(run, error))
         return true;
     if (run->job < end)
-        put_job(run, has_ended(run));
+        put_job(run, runner_job_state(run));
     return false;
 }
 
@@ -201,9 +197,9 @@ static bool play_next(Run *run, size_t end, Error *error)
         return false;
     if (played.tally.sum[SUM_GAMES] > job->count)
         return FAIL(error, "the stored games are not those of this run");
-    if (played.state == JOB_PRECISE || has_ended(run))
+    if (played.state == JOB_PRECISE || runner_job_state(run) != JOB_UNDER_WAY)
         return runner_end_job(
-            run, played.state ? played.state == JOB_PRECISE : runner_is_precise(run), error);
+            run, (played.state ? played.state : runner_job_state(run)) == JOB_PRECISE, error);
     return journal_may_play(run->journal, error) && play_missing(run, end, error);
 }
 
@@ -212,7 +208,7 @@ bool journal_play(Journal *journal, Run *run, Error *error)
     size_t end = run->end ? run->end : run->job_count;
     bool ok = true;
     run->journal = journal;
-    run->checkpoint = keeps(journal) ? checkpoint : NULL;
+    run->on_block = keeps(journal) ? on_block : NULL;
     while (ok && run->job < end)
         ok = play_next(run, end, error);
     run->end = 0;
@@ -238,7 +234,7 @@ bool journal_put_solution(Journal *journal, uint64_t key, const Solution *soluti
 
 bool journal_get_solution(const Journal *journal, uint64_t key, Solution *solution)
 {
-    RecordReader reader;
+    RecordStream reader;
     if (!journal_get(journal, journal_key(RECORD_SOLUTION, key), &reader))
         return false;
     Outcome *outcome = &solution->outcome;

@@ -57,10 +57,10 @@ uint64_t journal_key_at(const Journal *journal, size_t number);
 bool journal_join(Journal *journal, const Journal *other);
 
 /* Whether the key has a record. The reader lasts until that record is replaced. */
-bool journal_get(const Journal *journal, uint64_t key, RecordReader *reader);
+bool journal_get(const Journal *journal, uint64_t key, RecordStream *reader);
 
 /* Fails unless the whole record has been read, and made sense. */
-bool journal_end_read(const RecordReader *reader, Error *error);
+bool journal_end_read(const RecordStream *reader, Error *error);
 
 /* Fails in a complete journal. Call it before work that the journal lacks. */
 bool journal_may_play(const Journal *journal, Error *error);
@@ -68,9 +68,6 @@ bool journal_may_play(const Journal *journal, Error *error);
 /* Whether it is time to save. journal_save_if_due belongs where all that was logged is in it. */
 bool journal_is_due(const Journal *journal);
 bool journal_save_if_due(Journal *journal, Error *error);
-
-/* How far a job has come. Files store these numbers. */
-typedef enum { JOB_UNDER_WAY, JOB_ALL_PLAYED, JOB_PRECISE } JobState;
 
 /* A record of games. */
 typedef struct {

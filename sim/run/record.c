@@ -23,13 +23,6 @@ void record_put(Text *bytes, Int128 number)
     } while (rest >>= 7);
 }
 
-void record_put_real(Text *bytes, double number)
-{
-    uint64_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    record_put(bytes, bits);
-}
-
 void record_put_seconds(Text *bytes, double seconds)
 {
     record_put(bytes, (Int128)(1e9 * seconds));
@@ -68,7 +61,7 @@ void record_end(Text *bytes)
     text_add_bytes(bytes, &value, sizeof value);
 }
 
-bool record_open(RecordReader *reader, const Text *bytes, const char *kind, int newest,
+bool record_open(RecordStream *reader, const Text *bytes, const char *kind, int newest,
                  const char *name, Error *error)
 {
     char lead[32], *end;
@@ -81,13 +74,13 @@ bool record_open(RecordReader *reader, const Text *bytes, const char *kind, int 
     if (*end != '\n' || end >= bytes->bytes + size ||
         memcmp(bytes->bytes + size, &expected, sizeof expected) != 0)
         return FAIL(error, "%s is damaged or cut short: its checksum is wrong", name);
-    *reader = (RecordReader){end + 1, bytes->bytes + size, .version = (int)version};
+    *reader = (RecordStream){end + 1, bytes->bytes + size, .version = (int)version};
     return (version >= 1 && version <= newest) ||
            FAIL(error, "%s has format version %ld, and this tilesim reads up to version %d", name,
                 version, newest);
 }
 
-Int128 record_get_within(RecordReader *reader, Int128 least, Int128 most)
+Int128 record_get_within(RecordStream *reader, Int128 least, Int128 most)
 {
     Uint128 coded = 0;
     for (int shift = 0; !reader->broken && shift < 128 && reader->at < reader->end; shift += 7) {
@@ -103,30 +96,41 @@ Int128 record_get_within(RecordReader *reader, Int128 least, Int128 most)
     return least > 0 ? least : 0;
 }
 
-uint64_t record_get(RecordReader *reader, uint64_t most)
+uint64_t record_get(RecordStream *reader, uint64_t most)
 {
     return (uint64_t)record_get_within(reader, 0, most);
 }
 
-void record_add_within(RecordReader *reader, Int128 *sum, Int128 least, Int128 most)
+uint64_t record_io(RecordStream *io, uint64_t number, uint64_t most)
 {
-    *sum += record_get_within(reader, least - *sum, most - *sum);
-}
-
-double record_get_real(RecordReader *reader)
-{
-    uint64_t bits = record_get(reader, UINT64_MAX);
-    double number;
-    memcpy(&number, &bits, sizeof number);
+    if (!io->out)
+        return record_get(io, most);
+    record_put(io->out, number);
     return number;
 }
 
-double record_get_seconds(RecordReader *reader)
+void record_io_sum(RecordStream *io, Int128 *sum, Int128 least, Int128 most)
+{
+    if (io->out)
+        record_put(io->out, *sum);
+    else
+        *sum += record_get_within(io, least - *sum, most - *sum);
+}
+
+void record_io_real(RecordStream *io, double *number)
+{
+    uint64_t bits;
+    memcpy(&bits, number, sizeof bits);
+    bits = record_io(io, bits, UINT64_MAX);
+    memcpy(number, &bits, sizeof bits);
+}
+
+double record_get_seconds(RecordStream *reader)
 {
     return 1e-9 * (double)record_get(reader, UINT64_MAX);
 }
 
-const char *record_get_string(RecordReader *reader)
+const char *record_get_string(RecordStream *reader)
 {
     const char *string = reader->at, *end = memchr(string, 0, (size_t)(reader->end - string));
     reader->broken |= !end;
@@ -174,25 +178,25 @@ static bool is_consistent(const Tally *tally)
     return sound;
 }
 
-void record_get_sum(RecordReader *reader, Tally *tally, int sum)
+void record_get_sum(RecordStream *reader, Tally *tally, int sum)
 {
     bool is_square = sum >= SUM_OF_SQUARES;
-    record_add_within(reader, &tally->sum[sum], sum == SUM_OF + MEASURE_SCORE ? -LARGEST_SUM : 0,
-                      is_square ? LARGEST_SQUARES : LARGEST_SUM);
+    record_io_sum(reader, &tally->sum[sum], sum == SUM_OF + MEASURE_SCORE ? -LARGEST_SUM : 0,
+                  is_square ? LARGEST_SQUARES : LARGEST_SUM);
 }
 
-void record_get_entry(RecordReader *reader, Tally *tally, Series series)
+void record_get_entry(RecordStream *reader, Tally *tally, Series series)
 {
     uint32_t place = (uint32_t)record_get(reader, MAX_TURNS);
     Int128 before = tally_get(tally, series, place), after = before;
     bool has_scores = series == BY_BOARD_SUM + MEASURE_SCORE || series == BY_FORFEIT_SUM ||
                       series == BY_PROBE_SUM;
-    record_add_within(reader, &after, has_scores ? -LARGEST_SUM : 0,
-                      series == BY_FORFEIT_SQUARES ? LARGEST_SQUARES : LARGEST_SUM);
+    record_io_sum(reader, &after, has_scores ? -LARGEST_SUM : 0,
+                  series == BY_FORFEIT_SQUARES ? LARGEST_SQUARES : LARGEST_SUM);
     tally_add(tally, series, place, after - before);
 }
 
-void record_get_tally(RecordReader *reader, Tally *tally)
+void record_get_tally(RecordStream *reader, Tally *tally)
 {
     for (int sum = 0, count = (int)record_get(reader, SUMS); sum < count; sum++)
         record_get_sum(reader, tally, sum);
@@ -201,27 +205,17 @@ void record_get_tally(RecordReader *reader, Tally *tally)
     reader->broken |= !is_consistent(tally);
 }
 
-void record_put_lifetime(Text *bytes, const Lifetime *lifetime)
+void record_io_lifetime(RecordStream *io, Lifetime *lifetime)
 {
-    const double reals[] = {lifetime->turns.value, lifetime->turns.low, lifetime->turns.high,
-                            lifetime->centre,      lifetime->degrees,   lifetime->moves};
-    record_put(bytes, lifetime->kind);
+    double *reals[] = {&lifetime->turns.value, &lifetime->turns.low, &lifetime->turns.high,
+                       &lifetime->centre,      &lifetime->degrees,   &lifetime->moves};
+    lifetime->kind = (LifetimeKind)record_io(io, lifetime->kind, LIFETIME_KINDS - 1);
     for (size_t i = 0; i < COUNT_OF(reals); i++)
-        record_put_real(bytes, reals[i]);
+        record_io_real(io, reals[i]);
+    io->broken |= !(lifetime->moves >= 0 && lifetime->moves < 1e18);
 }
 
-Lifetime record_get_lifetime(RecordReader *reader)
-{
-    Lifetime lifetime = {.kind = (LifetimeKind)record_get(reader, LIFETIME_KINDS - 1)};
-    double *reals[] = {&lifetime.turns.value, &lifetime.turns.low, &lifetime.turns.high,
-                       &lifetime.centre,      &lifetime.degrees,   &lifetime.moves};
-    for (size_t i = 0; i < COUNT_OF(reals); i++)
-        *reals[i] = record_get_real(reader);
-    reader->broken |= !(lifetime.moves >= 0 && lifetime.moves < 1e18);
-    return lifetime;
-}
-
-bool record_close(const RecordReader *reader, const char *name, Error *error)
+bool record_close(const RecordStream *reader, const char *name, Error *error)
 {
     return (!reader->broken && reader->at == reader->end) ||
            FAIL(error, "%s is damaged: its contents make no sense", name);

@@ -60,13 +60,15 @@ static atomic_int *halt_of(const Queue *queue, int worker)
     return &queue->run->plan->halts->worker[worker].flag;
 }
 
-bool runner_is_precise(const Run *run)
+JobState runner_job_state(const Run *run)
 {
+    const Job *job = &run->jobs[run->job];
     uint64_t games = (uint64_t)run->tally.sum[SUM_GAMES];
-    if (run->precision == 0 || games == 0 || next_look(games - 1) != games)
-        return false;
-    Result result = {run->plan, run->jobs[run->job].combination, .tally = &run->tally};
-    return result_is_precise(&result, run->precision);
+    if (run->precision > 0 && games > 0 && next_look(games - 1) == games &&
+        result_is_precise(&(Result){run->plan, job->combination, .tally = &run->tally},
+                          run->precision))
+        return JOB_PRECISE;
+    return games == job->count ? JOB_ALL_PLAYED : JOB_UNDER_WAY;
 }
 
 static bool next_is_side_by_side(const Queue *queue)
@@ -196,10 +198,8 @@ static bool absorb(void *context, Error *error)
         return false;
     if (run->on_block && !run->on_block(run, block, error))
         return false;
-    bool precise = runner_is_precise(run);
-    bool ended = precise || run->tally.sum[SUM_GAMES] == run->jobs[run->job].count;
-    if ((run->checkpoint && !run->checkpoint(run, ended, error)) ||
-        (ended && !runner_end_job(run, precise, error)))
+    JobState state = runner_job_state(run);
+    if (state != JOB_UNDER_WAY && !runner_end_job(run, state == JOB_PRECISE, error))
         return false;
     if (run->job == run->job_count && run->refill && !run->refill(run, error))
         return false;

@@ -6,11 +6,14 @@
 
 #include "sim/run/job.h"
 
+/* How far a job has come. Files store these numbers. */
+typedef enum { JOB_UNDER_WAY, JOB_ALL_PLAYED, JOB_PRECISE } JobState;
+
 /* Fails when a callback does, a strategy cannot open, or the plan's halts are raised. */
 bool runner_run(Run *run, Error *error);
 
-/* Whether --precision ends the job under way with the games that it has. */
-bool runner_is_precise(const Run *run);
+/* Whether the games that it has end the job under way, and why. */
+JobState runner_job_state(const Run *run);
 
 /* Calls on_job, and moves to the next job. */
 bool runner_end_job(Run *run, bool precise, Error *error);

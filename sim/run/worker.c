@@ -51,23 +51,17 @@ static bool prepare(Worker *worker, const Run *run, const Job *job, uint64_t ind
     return worker->player != NULL;
 }
 
-static Outcome play_game(Worker *worker, const Run *run, Block *block, uint64_t index,
-                         Observer *observer)
+static Outcome play_game(Worker *worker, const Run *run, Block *block, uint64_t index)
 {
     const MoveLog *log = run->log.moves;
     uint64_t seed = run->jobs[block->job].seed;
+    Explainer explainer;
+    if (run->explain)
+        explainer = explain_start(&worker->deal.combination, &block->tally);
+    Observer *observer = run->explain ? &explainer.observer : NULL;
     if (log)
         return log->play(log, block, worker->player, seed, index, worker->deal.cells, observer);
     return player_play_game(worker->player, seed, index, worker->deal.cells, observer);
-}
-
-static Outcome play_explained(Worker *worker, const Run *run, Block *block, uint64_t index)
-{
-    Explainer explainer = explain_start(&worker->deal.combination);
-    Outcome outcome = play_game(worker, run, block, index, &explainer.observer);
-    tally_merge(&block->tally, &explainer.tally);
-    tally_free(&explainer.tally);
-    return outcome;
 }
 
 /* Names the rules too when the run has several, so that the game can be played again. */
@@ -175,9 +169,8 @@ bool worker_play(Worker *worker, const Run *run, Block *block, Error *error)
             started = clock();
         if (unwatched && i % GAMES_TOGETHER == 0 && block->count - i >= GAMES_TOGETHER)
             finished = player_play_together(worker->player, job->seed, index, job->step, together);
-        Outcome outcome = finished & 1   ? together[i % GAMES_TOGETHER]
-                          : run->explain ? play_explained(worker, run, block, index)
-                                         : play_game(worker, run, block, index, NULL);
+        Outcome outcome =
+            finished & 1 ? together[i % GAMES_TOGETHER] : play_game(worker, run, block, index);
         if (outcome.end == END_NONE)
             break;
         record(worker, run, block, index, &outcome, worker->player->context.fault.text);

@@ -127,19 +127,8 @@ static void put_group(CompareRun *compare)
                            still_plays(compare) ? &compare->round : NULL);
 }
 
-static bool checkpoint(Run *run, bool ended, Error *error)
-{
-    (void)ended;
-    CompareRun *compare = run->context;
-    if (!journal_is_due(compare->journal))
-        return true;
-    put_group(compare);
-    return compare->journal->save(compare->journal, error);
-}
-
 static bool on_block(Run *run, const Block *block, Error *error)
 {
-    (void)error;
     CompareRun *compare = run->context;
     Side *side = &compare->comparison.sides[block->job];
     memcpy(round_outcomes(&compare->round, block->job) + compare->round.waiting[block->job],
@@ -148,7 +137,10 @@ static bool on_block(Run *run, const Block *block, Error *error)
     compare->games += block->count;
     tally_merge(&side->tally, &block->tally);
     side->effort.seconds += block->seconds;
-    return true;
+    if (!journal_is_due(compare->journal))
+        return true;
+    put_group(compare);
+    return compare->journal->save(compare->journal, error);
 }
 
 static bool end_round(Run *run, Error *error)
@@ -209,7 +201,6 @@ static bool play_groups(CompareRun *compare, size_t first, size_t end, Error *er
                .keep_outcomes = true,
                .describe = describe,
                .on_block = on_block,
-               .checkpoint = checkpoint,
                .refill = end_round,
                .context = compare};
     compare->room = (size_t)fmin(ROUND_OUTCOMES, (double)plan->games * (double)plan->count);

@@ -18,8 +18,7 @@ static inline Outcome *round_outcomes(const Round *round, size_t side)
 }
 
 /* `round` is NULL once no side plays any more. */
-void compare_record_put(Journal *journal, size_t group, const Comparison *comparison,
-                        const Round *round);
+void compare_record_put(Journal *journal, size_t group, Comparison *comparison, const Round *round);
 
 /* Gives a comparison and a round that have no games all that the journal has of them. */
 bool compare_record_get(Journal *journal, size_t group, Comparison *comparison, Round *round,

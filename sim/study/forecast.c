@@ -60,11 +60,8 @@ static TimeSample sample_with(Player *player, const Run *run, const Job *job, lo
     double turns = games > 0 ? fmax(1, estimate_mean(&tally, MEASURE_TURNS).value) : longest;
     TimeSample sample = {
         seconds / (games + (outcome.end == END_NONE) * fmin(1, fmax(1, cut_short) / turns)),
-        estimate_games_needed(&tally, plan->metric, run->precision),
-        games == 0,
-        cut_short,
-        0,
-        0};
+        estimate_games_needed(&tally, plan->metric, run->precision), games == 0,
+        .turns = cut_short};
     /* Splitting about doubles the cost of a move, since it also judges each position. */
     double moves = (double)tally.sum[SUM_OF + MEASURE_MOVES] +
                    (outcome.end == END_NONE ? (double)outcome.moves : 0);

@@ -120,9 +120,12 @@ void suite_start(SuiteRun *run, SuiteGames games, const Plan *plan)
     run->entries = memory_new(run->entry_count, sizeof(SuiteEntry));
     if (games.fresh || games.check)
         snprintf(run->seed_text, sizeof run->seed_text, "%" PRIu64, games.seed);
-    for (size_t i = 0; i < rule_set_count(games); i++) {
-        games.fresh = games.check ? i >= tasks : games.fresh;
-        run->seeds[i] = suite_task_seed(games, run->first_task + i % tasks);
+    games.fresh &= !games.check;
+    for (size_t i = 0; i < tasks; i++) {
+        run->seeds[i] = suite_task_seed(games, run->first_task + i);
+        if (games.check)
+            run->seeds[tasks + i] = suite_task_seed(
+                (SuiteGames){games.suite, true, .seed = games.seed}, run->first_task + i);
     }
     for (size_t i = 0; i < run->entry_count; i++)
         run->entries[i] = (SuiteEntry){plan->strategies.item[i % each].label,

@@ -22,7 +22,7 @@ uint64_t shard_owner(const Plan *plan, uint64_t parts, size_t number, uint64_t g
 /* The part's games of one combination; there may be none. */
 static Job shard_job(const Plan *plan, ShardPart part, size_t number)
 {
-    Job job = job_of(plan, &plan->combinations[number], plan->games);
+    Job job = {&plan->combinations[number], plan->seed, 0, 1, .count = plan->games};
     uint64_t owner = shard_owner(plan, part.count, number, 0);
     if (stays_whole(plan)) {
         job.count = owner == part.index ? job.count : 0;
@@ -72,16 +72,17 @@ bool sweep_lifetime(Journal *journal, const Result *result, Lifetime *lifetime, 
     seeded.seed = result->seed;
     uint64_t key =
         journal_key(RECORD_LIFETIME, (uint64_t)(result->combination - seeded.combinations));
-    RecordReader reader;
+    RecordStream reader;
     if (journal_get(journal, key, &reader)) {
-        *lifetime = record_get_lifetime(&reader);
+        *lifetime = (Lifetime){0};
+        record_io_lifetime(&reader, lifetime);
         return journal_end_read(&reader, error);
     }
     if (!journal_may_play(journal, error) ||
         !lifetime_estimate(&seeded, result->combination, result->tally, lifetime, error))
         return false;
     Text record = {0};
-    record_put_lifetime(&record, lifetime);
+    record_io_lifetime(&(RecordStream){.out = &record}, lifetime);
     journal_put(journal, key, &record);
     return journal_save_if_due(journal, error);
 }

@@ -215,6 +215,16 @@ class OtherCommands(LongRun):
         self.resumes(f"tune --size 8..10 --symbols 6..8 --strategy greedy --games {GAMES} "
                      "--target-turns 30..80 --ceiling 300 --save-rules r", ("s.csv", "r"))
 
+    @long_play
+    def test_tune_each(self):
+        self.resumes(f"tune --each size --size 8..10 --spawn 1..5 --games {GAMES} --save-rules r "
+                     "--strategy greedy --stronger none --target-moves 60..70", ("s.csv", "r"))
+
+    @long_play
+    def test_campaign(self):
+        self.resumes(f"levels --campaign 6 --size 5,6 --symbols 3 --games {GAMES * 2} "
+                     "--save-boards b", ("s.csv", "b"))
+
     def test_solve(self):
         self.resumes("solve --rules samegame --games 10 --nodes 100k", ["s.csv"])
 

@@ -11,8 +11,6 @@ typedef struct {
     Plan plan;
     Design design;
     CompareRun compare;
-    Output pairs; /* closed when a terminal gets the tables in its place */
-    Sink sink;
     Session session;
 } CompareCommand;
 
@@ -28,7 +26,7 @@ bool design_from_flags(Design *design, const Plan *plan, const Args *args, Error
 /* The tables go to standard output, unless a CSV does. Frees the text. */
 static void show(const CompareCommand *job, Text *tables)
 {
-    FILE *people = sink_is_piped(&job->sink, &job->pairs) ? stderr : output_standard();
+    FILE *people = sink_is_piped(&job->session.sink) ? stderr : output_standard();
     progress_clear();
     fputs(text_string(tables), people);
     fflush(people);
@@ -38,21 +36,22 @@ static void show(const CompareCommand *job, Text *tables)
 static bool on_comparison(CompareRun *compare, Comparison *comparison, Error *error)
 {
     CompareCommand *job = compare->context;
+    Output *pairs = &job->session.sink.file[FILE_OWN];
     if (job->session.sharded)
         return true;
     if (!game_files_copy_group(job->session.games, comparison, compare->group, error))
         return false;
     for (size_t i = 0; i < comparison->side_count; i++) {
         Result result = side_result(&comparison->sides[i], &job->plan);
-        if (!sink_add(&job->sink, &result, error))
+        if (!sink_add(&job->session.sink, &result, error))
             return false;
     }
     Text text = {0};
     comparison_table_write(&text, comparison);
     show(job, &text);
     pairs_write(&text, comparison);
-    output_take(&job->pairs, &text);
-    return output_check(&job->pairs, error);
+    output_take(pairs, &text);
+    return output_check(pairs, error);
 }
 
 static bool play(void *context, Error *error)
@@ -61,10 +60,10 @@ static bool play(void *context, Error *error)
     Session *session = &job->session;
     Text header = {0};
     pairs_write_header(&header, &job->design);
-    output_take(&job->pairs, &header);
-    job->compare = (CompareRun){&job->design,  session->part, sink_game_log(&job->sink),
+    output_take(&session->sink.file[FILE_OWN], &header);
+    job->compare = (CompareRun){&job->design,  session->part, sink_game_log(&job->session.sink),
                                 on_comparison, job,           .journal = &session->journal};
-    return sink_start(&job->sink, session->args->line, error) && compare_play(&job->compare, error);
+    return compare_play(&job->compare, error);
 }
 
 static bool finish(void *context, Error *error)
@@ -73,10 +72,9 @@ static bool finish(void *context, Error *error)
     Text footnote = {0};
     comparison_table_write_footnote(&footnote, &job->design);
     show(job, &footnote);
-    if (ferror(output_standard()) && !job->pairs.file)
+    if (ferror(output_standard()) && !job->session.sink.file[FILE_OWN].file)
         return FAIL(error, "cannot write standard output");
-    if (!output_sync(&job->pairs, error) || !sink_finish(&job->sink, error) ||
-        !output_commit(&job->pairs, error))
+    if (!sink_finish(&job->session.sink, error))
         return false;
     design_note_aim(&job->design);
     return true;
@@ -97,7 +95,7 @@ static int compare(CompareCommand *job, const Args *args, Error *error)
     Session *session = &job->session;
     if (!session_start(session, args, &job->plan, (PlanDefaults){0}, error) ||
         !design_from_flags(&job->design, &job->plan, args, error) ||
-        !session_claim_sink(session, &job->sink, &job->pairs, error))
+        !session_claim_sink(session, FILE_OWN, error))
         return STATUS_USAGE;
     session->design = &job->design;
     if (session->restored)

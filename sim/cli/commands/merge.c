@@ -52,56 +52,58 @@ static bool add_shard(Shards *shards, const char *name, Error *error)
          FAIL(error, "%s is no shard, but an unfinished run: give its command again with --resume",
               name));
     ShardPart part = file.part;
-    GameFile games = {name, game_file_find(name, text_string(&file.games_path)),
-                      .checksum = file.log[LOG_GAMES].checksum};
-    input_protect(games.path);
+    uint64_t checksum = file.log[LOG_GAMES].checksum;
+    char *games = game_file_find(name, text_string(&file.games_path));
+    input_protect(games);
     ok = ok && join(shards, &file, name, error);
     if (ok && shards->games.file[part.index].shard)
         ok = FAIL(error, "shard %" PRIu64 "/%" PRIu64 " is repeated: %s and %s", part.index,
                   part.count, shards->games.file[part.index].shard, name);
     if (ok)
-        shards->games.file[part.index] = games;
+        shards->games.file[part.index] =
+            (GameFile){memory_printf("%s", name), games, .checksum = checksum};
     else
-        free(games.path);
+        free(games);
     journal_file_free(&file);
     text_free(&bytes);
     return ok;
 }
 
 /* A file, or every *.shard in a folder: very many names do not fit on a command line. */
-static bool add_names(Text *names, const char *operand, Error *error)
+static bool add_operand(Shards *shards, const char *operand, Error *error)
 {
     DIR *folder = opendir(operand);
-    if (!folder) {
-        text_add_bytes(names, operand, strlen(operand) + 1);
-        return true;
+    if (!folder)
+        return add_shard(shards, operand, error);
+    bool ok = FAIL(error, "the folder %s holds no *.shard file", operand);
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (fnmatch("*.shard", entry->d_name, FNM_PERIOD) != 0)
+            continue;
+        char *name = memory_printf("%s/%s", operand, entry->d_name);
+        ok = add_shard(shards, name, error);
+        free(name);
+        if (!ok)
+            break;
     }
-    size_t before = names->size;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (fnmatch("*.shard", entry->d_name, FNM_PERIOD) == 0)
-            text_printf(names, "%s/%s%c", operand, entry->d_name, '\0');
     closedir(folder);
-    return names->size > before || FAIL(error, "the folder %s holds no *.shard file", operand);
+    return ok;
 }
 
-/* `names` gets those of the shards, each ended by a NUL. */
-static bool read_shards(Shards *shards, Text *names, const Args *args, Error *error)
+static bool read_shards(Shards *shards, const Args *args, Error *error)
 {
     if (args->operand_count == 0)
         return FAIL(error, "merge needs the shard files: tilesim merge FILE... -o FILE.csv");
     for (size_t i = 0; i < args->operand_count; i++)
-        if (!add_names(names, args->operands[i], error))
+        if (!add_operand(shards, args->operands[i], error))
             return false;
-    uint64_t given = 0;
-    for (size_t at = 0; at < names->size; at += strlen(names->bytes + at) + 1, given++)
-        if (!add_shard(shards, names->bytes + at, error))
-            return false;
-    uint64_t count = shards->games.count;
-    error_format(error, "%" PRIu64 " of %" PRIu64 " shards missing:", count - given, count);
+    uint64_t count = shards->games.count, missing = 0;
+    error_format(error, "shards missing:");
     for (uint64_t i = 0; i < count; i++)
-        if (!shards->games.file[i].shard)
+        if (!shards->games.file[i].shard) {
+            missing++;
             error_append(error, " %" PRIu64 "/%" PRIu64, i, count);
-    return given == count;
+        }
+    return !missing || FAIL(error, "%" PRIu64 " of %" PRIu64 " %s", missing, count, error->text);
 }
 
 static bool takes_flag(const Command *command, const char *name)
@@ -205,12 +207,9 @@ static int run_whole(Shards *shards, const Args *args, Error *error)
 static int run(const Args *args, Error *error)
 {
     Shards shards = {0};
-    Text names = {0};
-    int status =
-        read_shards(&shards, &names, args, error) ? run_whole(&shards, args, error) : STATUS_USAGE;
+    int status = read_shards(&shards, args, error) ? run_whole(&shards, args, error) : STATUS_USAGE;
     journal_file_free(&shards.joined);
     game_files_free(&shards.games);
-    text_free(&names);
     return status;
 }
 

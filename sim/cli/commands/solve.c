@@ -137,7 +137,7 @@ static bool play(void *context, Error *error)
     text_add(&solves->table, "index\tscore\tleft\tmoves\tproven\tsolution (row,column)\n");
     for (; solves->at < solves->count; solves->at++) {
         uint64_t index = solves->first + solves->at;
-        if (!shard_owns(solves->session.part, solves->at))
+        if (solves->at % solves->session.part.count != solves->session.part.index)
             continue;
         if (solves->done > 0 && signals_caught())
             return stop(solves, error);

@@ -10,8 +10,6 @@ typedef struct {
     Plan plan;
     SuiteRun suite;
     Sweep sweep;
-    Output csv; /* closed when a terminal gets the tables in its place */
-    Sink sink;
     Session session;
 } SuiteCommand;
 
@@ -22,7 +20,7 @@ static bool on_result(Sweep *sweep, const Result *result, Error *error)
         return true;
     suite_add(&job->suite, result);
     return game_files_copy_result(job->session.games, result, error) &&
-           sink_add(&job->sink, result, error);
+           sink_add(&job->session.sink, result, error);
 }
 
 static bool read_games(SuiteGames *games, const Args *args, Error *error)
@@ -49,28 +47,28 @@ static bool play(void *context, Error *error)
     Session *session = &job->session;
     job->sweep = (Sweep){&job->plan,
                          session->part,
-                         .log = sink_game_log(&job->sink),
+                         .log = sink_game_log(&job->session.sink),
                          .on_result = on_result,
                          .context = job,
                          .journal = &session->journal,
                          .seeds = job->suite.seeds};
     sweep_prepare(&job->sweep);
-    return sink_start(&job->sink, session->args->line, error) && sweep_play(&job->sweep, error);
+    return sweep_play(&job->sweep, error);
 }
 
 static bool finish(void *context, Error *error)
 {
     SuiteCommand *job = context;
-    bool piped = sink_is_piped(&job->sink, &job->csv);
+    Sink *sink = &job->session.sink;
+    bool piped = sink_is_piped(sink);
     Text text = {0};
     suite_conclude(&job->suite);
     suite_csv_write(&text, &job->suite);
-    output_take(&job->csv, &text);
+    output_take(&sink->file[FILE_OWN], &text);
     /* The notes on these advise flags that a suite does not have. */
-    job->sink.capped = job->sink.rare = 0;
-    job->sink.doubtful = false;
-    if (!output_sync(&job->csv, error) || !sink_finish(&job->sink, error) ||
-        !output_commit(&job->csv, error))
+    sink->capped = sink->rare = 0;
+    sink->doubtful = false;
+    if (!sink_finish(sink, error))
         return false;
     suite_table_write(&text, &job->suite);
     text_add(&text, job->suite.games.check ? "\n" : "");
@@ -109,7 +107,7 @@ static int score(SuiteCommand *job, const Args *args, Error *error)
                          ? earlier.seed
                          : suite_draw_seed();
     if (!(session->restored ? suite_check_plan : suite_expand)(games, plan, error) ||
-        !session_claim_sink(session, &job->sink, &job->csv, error))
+        !session_claim_sink(session, FILE_OWN, error))
         return STATUS_USAGE;
     suite_start(&job->suite, games, plan);
     text_printf(&session->identity, "suite=%s (%s)\n--seed=%s\n", games.suite->name,

@@ -13,7 +13,6 @@
 typedef struct {
     Plan plan;
     Sweep sweep;
-    Sink sink;
     PerMove moves;
     Session session;
 } SweepCommand;
@@ -22,7 +21,7 @@ static bool on_result(Sweep *sweep, const Result *result, Error *error)
 {
     SweepCommand *job = sweep->context;
     return job->session.sharded || (game_files_copy_result(job->session.games, result, error) &&
-                                    sink_add(&job->sink, result, error));
+                                    sink_add(&job->session.sink, result, error));
 }
 
 /* Says how large the file of --per-move will be, and fails if the disk cannot hold that. */
@@ -62,24 +61,25 @@ static bool claim_moves(SweepCommand *job, const char *path, Error *error)
     session->log[LOG_MOVES] = session->outputs[session->output_count++] = &job->moves.log.output;
     if (!per_move_claim(&job->moves, &job->plan, path, session->path, error))
         return false;
-    text_printf(&session->log_columns, "moves of %zu bytes\n", per_move_record_size(&job->moves));
+    text_printf(&session->own.log_columns, "moves of %zu bytes\n",
+                per_move_record_size(&job->moves));
     return check_room(job, FORECAST_GLANCE, error);
 }
 
 static bool play(void *context, Error *error)
 {
     SweepCommand *job = context;
-    job->sweep.log = sink_game_log(&job->sink);
+    job->sweep.log = sink_game_log(&job->session.sink);
     job->sweep.log.moves = job->moves.log.output.file ? &job->moves.log : NULL;
     if (job->sweep.log.moves && job->moves.log.output.written.size == 0)
         per_move_start(&job->moves);
-    return sink_start(&job->sink, job->session.args->line, error) && sweep_play(&job->sweep, error);
+    return sweep_play(&job->sweep, error);
 }
 
 static bool finish(void *context, Error *error)
 {
     SweepCommand *job = context;
-    return output_sync(&job->moves.log.output, error) && sink_finish(&job->sink, error) &&
+    return output_sync(&job->moves.log.output, error) && sink_finish(&job->session.sink, error) &&
            (!job->sweep.log.moves || per_move_finish(&job->moves, error));
 }
 
@@ -101,18 +101,21 @@ static int sweep_all(SweepCommand *job, const Args *args, Error *error)
     const char *moves = args_value(args, "per-move");
     if (!session_start(session, args, &job->plan, (PlanDefaults){0}, error))
         return STATUS_USAGE;
-    job->sink.explain = args_value(args, "explain") != NULL;
+    session->sink.explain = args_value(args, "explain") != NULL;
     if (!args_value(args, "output") && output_is_terminal())
-        job->sink.table_row = summary_table_add;
-    job->sweep = (Sweep){&job->plan,        session->part,
-                         job->sink.explain, .on_result = on_result,
-                         .context = job,    .journal = &session->journal};
+        session->sink.table_row = summary_table_add;
+    job->sweep = (Sweep){&job->plan,
+                         session->part,
+                         session->sink.explain,
+                         .on_result = on_result,
+                         .context = job,
+                         .journal = &session->journal};
     sweep_prepare(&job->sweep);
     if (args_value(args, "dry-run"))
         return print_forecast(run, error) ? STATUS_DONE : STATUS_FAILED;
     if (!session->restored)
-        identity_write(&session->identity, &job->plan, job->sink.explain);
-    if (!session_claim_sink(session, &job->sink, NULL, error) ||
+        identity_write(&session->identity, &job->plan, session->sink.explain);
+    if (!session_claim_sink(session, FILE_SUMMARY, error) ||
         (moves && !claim_moves(job, moves, error)))
         return STATUS_USAGE;
     int status = session_run(session, play, finish, job, error);
@@ -129,7 +132,6 @@ static int run(const Args *args, Error *error)
 {
     SweepCommand job = {0};
     int status = sweep_all(&job, args, error);
-    sink_free(&job.sink);
     session_free(&job.session);
     sweep_free(&job.sweep);
     plan_free(&job.plan);

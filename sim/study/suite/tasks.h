@@ -1,5 +1,5 @@
 /* The benchmark suites: fixed lists of tasks. A released suite never changes; to alter anything
- * here, add a suite with a new name. docs/suite.md says how the tasks were chosen. */
+ * here, add a suite with a new name. */
 #pragma once
 
 #include "sim/run/plan.h"
