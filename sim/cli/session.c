@@ -92,11 +92,10 @@ static bool make_plan(Session *session, PlanDefaults defaults, Error *error)
     const Shards *shards = session->args->shards;
     if (session->restored)
         return journal_file_get_plan(&session->earlier, session->plan, error);
-    if (!shards || !shards->had_players)
-        return plan_from_flags(session->plan, session->args, defaults, error);
-    defaults.unexpanded = true;
+    bool stored_players = shards && shards->had_players;
+    defaults.unexpanded |= stored_players;
     return plan_from_flags(session->plan, session->args, defaults, error) &&
-           journal_file_expand_plan(&session->earlier, session->plan, error);
+           (!stored_players || journal_file_expand_plan(&session->earlier, session->plan, error));
 }
 
 bool session_start(Session *session, const Args *args, Plan *plan, PlanDefaults defaults,
@@ -300,15 +299,14 @@ static bool go_on(Session *session, Error *error)
 
 static bool open_outputs(Session *session, Error *error)
 {
-    static const char *const need_file[] = {"shard", "resume"};
     const Args *args = session->args;
     JournalFile *own = &session->own;
     bool regular = session->path != NULL;
     for (size_t i = 0; i < session->output_count; i++)
         regular &= !session->outputs[i]->file || session->outputs[i]->partial;
-    for (size_t i = 0; i < COUNT_OF(need_file); i++)
-        if (args_value(args, need_file[i]) && !regular)
-            return FAIL(error, "--%s needs -o FILE, and every output a regular file", need_file[i]);
+    if (!regular && (session->sharded || args_value(args, "resume")))
+        return FAIL(error, "--%s needs -o FILE, and every output a regular file",
+                    session->sharded ? "shard" : "resume");
     text_add(&own->command, args->line);
     text_add(&own->games_path, session->log[LOG_GAMES] ? args_value(args, "per-game") : "");
     own->scripts = bot_files_read(args);
@@ -374,8 +372,9 @@ int session_run(Session *session, SessionStep *play, SessionStep *write, void *c
         command_note("%s is already finished", session->shard.path);
         return STATUS_DONE;
     }
-    if ((session->sink.plan && !sink_start(&session->sink, session->args->line, error)) ||
-        !play(context, error)) {
+    if (session->sink.plan && !sink_start(&session->sink, session->args->line, error))
+        return STATUS_USAGE;
+    if (!play(context, error)) {
         add_how_to_go_on(session, error);
         /* Unless an output has failed, what stops a merge is in the shards. */
         bool bad_input = session->args->shards != NULL;

@@ -475,11 +475,17 @@ class DiskSpace(CliTest):
         self.refused(words, "1e12", saying=["--per-move would write", "has room for"])
 
     def test_a_file_size_limit_is_an_error_in_every_command(self):
-        self.tilesim("sweep --games 1 --shard 0/1 -o 0.shard")
-        for words in "replay -o out", "advise --help", "list", "merge 0.shard -o out":
+        for words in "replay -o out", "advise --help", "list":
             with open(self.dir / "stdout", "w") as file:
                 done = subprocess.run(
                     [TILESIM, *words.split()], cwd=self.dir, stdout=file, stderr=subprocess.PIPE,
                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)))
             self.assertEqual(done.returncode, 1)
             self.assertIn(b"cannot write", done.stderr)
+
+    def test_a_merge_that_runs_out_of_room_has_failed_on_good_input(self):
+        self.tilesim("sweep --size 5..30 --strategy random --games 1 --shard 0/1 -o 0.shard")
+        done = self.tilesim(
+            "merge 0.shard -o out", status=1,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000)))
+        self.assertIn("cannot write", done.stderr)
