@@ -2,8 +2,10 @@
 import json
 import math
 import shlex
+import subprocess
+import time
 
-from cli import CliTest, rows_of
+from cli import TILESIM, CliTest, rows_of
 
 
 class LinesRules(CliTest):
@@ -60,6 +62,24 @@ class LinesRules(CliTest):
         self.assertLess(end["moves"], 20)
         row, = self.rows(f"sweep {flags} --strategy greedy --games 100 --max-turns 1e9")
         self.assertEqual((row["censored"], row["turns_mean"]), ("100", "1000000000"))
+
+    def test_turns_without_a_move_can_be_interrupted(self):
+        for flags in ("--size 9 --symbols 1 --spawn 81 --spawn-check after",
+                      "--game klickety --size 16 --min-group 200 --stage-target 0"):
+            command = f"sweep {flags} --strategy greedy --games 1 --max-turns 1e9 -o out.csv"
+            for path in self.dir.iterdir():
+                path.unlink()
+            with subprocess.Popen([TILESIM, *command.split()], cwd=self.dir,
+                                  stderr=subprocess.DEVNULL) as run:
+                try:
+                    while run.poll() is None and not any(self.dir.iterdir()):
+                        time.sleep(0.01)
+                    time.sleep(0.3)
+                    run.terminate()
+                    self.assertIn(run.wait(20), (-15, 143))
+                finally:
+                    run.kill()
+            self.assertFalse((self.dir / "out.csv").exists())
 
     def test_the_floor_is_the_length_of_a_game_with_no_clear(self):
         for flags, floor in [("--spawn-extra 50", 23), ("--min-empty 4", 25), ("--min-empty 79", 0),

@@ -47,7 +47,8 @@ class RuleFiles(CliTest):
 
     def test_a_bonus_is_swept_as_a_number_and_may_be_negative(self):
         rows = self.sweep("--game klickety --end-bonus -100..100:100,-left")
-        self.assertEqual([row["end_bonus"].lstrip("'") for row in rows], ["-100", "0", "100", "-left"])
+        self.assertEqual([row["end_bonus"].lstrip("'") for row in rows],
+                         ["-100", "0", "100", "-left"])
         self.assertEqual(self.sweep("--game klickety --end-bonus 2k")[0]["end_bonus"], "2000")
         self.save("rules = popstar\nend-bonus = -left")
         self.assertEqual(self.sweep("--rules my.rules")[0]["end_bonus"].lstrip("'"), "-left")
