@@ -162,7 +162,8 @@ void session_forget(Session *session)
     if (!session->path)
         return;
     char *torn = memory_printf("%s.partial", session->path);
-    unlink(torn);
+    if (!input_is_protected(torn))
+        unlink(torn);
     free(torn);
     unlink(session->path);
     link_games(session, false);

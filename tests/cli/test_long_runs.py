@@ -428,6 +428,9 @@ class Inputs(LongRun):
         self.tilesim("sweep --games 2 -o s.csv")
         (self.dir / "bot.sh").write_text("exit\n")
         (self.dir / "link").symlink_to("bot.sh")
+        (self.dir / "t.resume.partial").write_text("AB\n")
+        self.tilesim("sweep --game klickety --games 1 --board t.resume.partial -o t")
+        self.assertTrue((self.dir / "t.resume.partial").exists())
         before = {path: path.read_bytes() for path in self.dir.iterdir()}
         for words in (["merge 0.shard --per-game g0.csv -o m.csv"], ["merge . -o g0.csv"],
                       ["report s.csv -o s.survival.csv"], ["report s.csv -o s.run.json"],
