@@ -45,7 +45,7 @@ double labels_value(const Game *game, const char *label, const char *key)
     const Strategy *strategy = registry_find(registry_strategies(game), rest.bytes);
     text_free(&rest);
     const Param *const tables[] = {strategy_common_params, strategy ? strategy->params : NULL};
-    for (size_t i = 0; i < COUNT_OF(tables) && isnan(value); i++) {
+    for (size_t i = 0; i < COUNT_OF(tables) && tables[i] && isnan(value); i++) {
         int at = parse_param_index(tables[i], key);
         value = at >= 0 && !tables[i][at].formula ? tables[i][at].initial : NAN;
     }
