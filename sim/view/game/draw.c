@@ -102,6 +102,15 @@ static void add_cell(Text *text, const GameView *view, const Style *style, int s
     }
 }
 
+/* As "%*d " would, which is slower than the rest of a board. */
+static void add_label(Text *text, int number, int width)
+{
+    for (int used = number < 10 ? 1 : 2; used < width; used++)
+        text_add(text, " ");
+    text_add_integer(text, number);
+    text_add(text, " ");
+}
+
 static void end_line(Text *text)
 {
     while (text->bytes[text->size - 1] == ' ')
@@ -122,10 +131,10 @@ void draw_board(Text *text, const GameView *view, const Position *position, cons
             coming[game_view_place(view, position, spawns[i].cell)] = (int8_t)spawns[i].symbol;
     text_add(text, "   ");
     for (int col = 0; col < view->width; col++)
-        text_printf(text, "%*d ", style.columns + 1, col);
+        add_label(text, col, style.columns + 1);
     end_line(text);
     for (int row = 0, at = 0; row < view->height; row++) {
-        text_printf(text, "%2d ", row);
+        add_label(text, row, 2);
         for (int col = 0; col < view->width; col++, at++)
             add_cell(text, view, &style, board[at], coming[at], marks[at]);
         end_line(text);
