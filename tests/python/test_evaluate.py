@@ -24,6 +24,18 @@ class Studies(CliTest):
                   for row in tilesim._text.rows_of((self.dir / name).read_text())]
         np.testing.assert_equal(rows, wanted)
 
+    def test_a_batch_made_from_a_policy_s_rules_deals_other_games(self):
+        first = []
+
+        def policy(obs):
+            if not first:
+                first.extend([obs["cells"], tilesim.Batch(4, **obs.rules).observe()["cells"]])
+            return obs.advise("random")
+
+        tilesim.evaluate(policy, games=4)
+        np.testing.assert_equal(tilesim.Batch(4).observe()["cells"], first[0])
+        self.assertFalse((first[0] == first[1]).all(axis=(1, 2)).any())
+
     def test_a_policy_alone_gets_the_row_of_sweep(self):
         for strategy, keywords in (
             ("greedy:noise=0.1", {"rules": "lines98", "games": 70, "max_turns": 45, "seed": 3}),

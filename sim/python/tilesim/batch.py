@@ -4,6 +4,7 @@ import operator
 import time
 from collections.abc import Callable
 from ctypes import byref
+from contextvars import ContextVar
 from functools import cached_property
 from typing import Any
 
@@ -62,6 +63,11 @@ def mask_kind(action_mask: Any) -> str | None:
     if not isinstance(action_mask, (str, int, np.bool_, type(None))) or action_mask not in kinds:
         raise ValueError(f"action_mask takes True, False or 'groups', not {action_mask!r}")
     return kinds[action_mask]
+
+# True while a judged policy runs. The usual seed may then be that of the games it is judged on,
+# so a Batch that it makes has another.
+JUDGING = ContextVar("JUDGING", default=False)
+SEED_IN_POLICY = 2**63
 
 
 class Arrays:
@@ -320,6 +326,8 @@ class Batch(Games):
 
     def __init__(self, count: int = 1, *, autoreset: bool | None = None, **keywords: Any) -> None:
         switch = [] if autoreset is None else [("autoreset", "on" if autoreset else "off")]
+        if JUDGING.get() and keywords.get("seed") is None:
+            keywords["seed"] = SEED_IN_POLICY
         self._open([*flags_of(keywords), *switch], count)
         warn_of(lib.tilesim_batch_shape(self._handle).contents.notes.decode(errors="replace"))
 

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._library import (HERE, POLICY, Error, EvaluationHandle, Tasks, lib, open_with,
                        run_interruptibly)
 from ._text import SWITCHES, Row, flags_of, in_keywords, rows_of, take_subset, warn_of
-from .batch import Afterstates, Batch, Games, Mask, mask_kind
+from .batch import JUDGING, Afterstates, Batch, Games, Mask, mask_kind
 
 
 class Observations(dict[str, NDArray[Any]]):
@@ -105,9 +105,11 @@ class PolicyCaller:
     def answer(self, handle: int, actions: Any) -> None:
         games = Games(ctypes.c_void_p(handle), self.flags, self.slowest)
         seen = Observations(games, self.action_mask)
+        before = JUDGING.set(True)
         try:
             chosen = games._integers("the policy's actions", self.policy(seen))
         finally:
+            JUDGING.reset(before)
             seen._games = None
         np.ctypeslib.as_array(actions, (games.count,))[:] = chosen
         self.replies.put(0)
