@@ -7,7 +7,9 @@
 
 static void check_written(const Board *board, const Game *game)
 {
-    Rules rules = {game, .value = {board->value[RULE_WIDTH], board->value[RULE_HEIGHT]}};
+    Rules rules = rules_from_preset(game, game->presets);
+    rules.value[RULE_WIDTH] = board->value[RULE_WIDTH];
+    rules.value[RULE_HEIGHT] = board->value[RULE_HEIGHT];
     Boards again = {.game = game};
     Text text = {0};
     Error error;
