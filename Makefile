@@ -19,6 +19,19 @@ WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wno-enum-float-conversion $(if $
 # The same objects serve the program and the shared library, which exports only what says so.
 SHARED = -fPIC -fvisibility=hidden
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SHARED) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+# These passes of gcc take a quarter of the compile time, and speed up only greedy, as the hot code
+# is inlined and unrolled by hand. A compiler that lacks one of them keeps all of its own.
+IDLE_PASSES = crossjumping cse-follow-jumps dse ipa-bit-cp ipa-icf ipa-vrp lra-remat \
+    optimize-strlen rerun-cse-after-loop schedule-insns2 store-merging thread-jumps tree-bit-ccp \
+    tree-copy-prop tree-dominator-opts tree-dse tree-loop-distribute-patterns tree-pta \
+    tree-reassoc tree-sink tree-slsr tree-tail-merge tree-vrp
+if_accepted = $(if $(filter -O2,$(CFLAGS)), \
+    $(shell $(CC) -Werror $1 -E -x c /dev/null >/dev/null 2>&1 && echo $1))
+FEWER_PASSES := $(call if_accepted,$(IDLE_PASSES:%=-fno-%) -fira-region=one)
+# Partial redundancy elimination gains Klickety some 7%, but nothing in bfs and expert.
+NO_PRE := $(call if_accepted,-fno-tree-pre -fno-code-hoisting -fno-gcse)
+passes = $(if $(filter strategies/lines/greedy/% tests/% bench/%,$1),,$(FEWER_PASSES)) \
+    $(if $(filter strategies/lines/bfs.c strategies/lines/expert.c,$1),$(NO_PRE))
 # For code whose speed nobody waits on.
 QUICK_COMPILE = $(if $(filter -O2 -O3,$(CFLAGS)),-O1)
 COLD = sim/cli/% sim/view/% sim/results/% sim/study/% sim/external/boards/%
@@ -53,6 +66,7 @@ KERNELS := $(foreach g,$(GAMES),$(foreach i,$(ISAS),$(addprefix $g/$i/,$(call wi
 kernel_part = $(word $2,$(subst /, ,$1))
 kernel_flags = $(ISA_FLAGS_$(call kernel_part,$1,2)) $(KERNEL_CFLAGS) -DKERNEL=$(subst /,_,$1) \
     -DKERNEL_WIDTH=$(notdir $1) -DKERNEL_NAME='"$(call kernel_part,$1,2)-$(notdir $1)"' \
+    $(call passes,$2) \
     $(if $(call is_fallback,$(call kernel_part,$1,2)),$(call fallback_flags,$1,$2))
 fallback_flags = $(if $(filter $(notdir $1),$(call widest,$(call kernel_part,$1,1))), \
     -DKERNEL_FALLBACK $(QUICK_COMPILE),$(if $(filter $(FALLBACK_HOT),$2),,$(QUICK_COMPILE)))
@@ -70,10 +84,11 @@ OBJECTS := $(filter-out %/sim/cli/main.o,$(SOURCES:%.c=$(BUILD)/obj/%.o)) $(BUIL
         $(call kernel_sources,$(call kernel_part,$k,1))))
 LIBRARY = $(BUILD)/internal.a
 
-# Reading the compiler's AVX2 header takes longer than compiling most of a kernel's files.
+# Reading the system's headers, above all that for AVX2, takes longer than compiling most of a
+# kernel's files.
 precompiled = $(if $(findstring /avx2/,$1),$(BUILD)/avx2.h)
 $(BUILD)/avx2.h.gch: $(BUILD)/flags
-	@echo '#include <immintrin.h>' >$(basename $@)
+	@printf '#include <%s.h>\n' immintrin math stdio stdlib string >$(basename $@)
 	@$(COMPILE) $(ISA_FLAGS_avx2) -x c-header -c $(basename $@) -o $@
 
 define kernel_rule
@@ -86,12 +101,13 @@ $(foreach k,$(KERNELS),$(eval $(call kernel_rule,$k)))
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D) && echo "CC $<"
-	@$(COMPILE) $(if $(call is_cold,$<),$(QUICK_COMPILE)) -c $< -o $@
+	@$(COMPILE) $(call passes,$<) $(if $(call is_cold,$<),$(QUICK_COMPILE)) -c $< -o $@
 
 # Each is rewritten only when it would change, so that only then is anything rebuilt.
 update = mkdir -p $(@D) && $1 > $@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
 $(BUILD)/flags: FORCE
-	@$(call update,{ echo $(COMPILE) $(KERNEL_CFLAGS) $(LDFLAGS) $(ISAS); $(CC) --version; })
+	@$(call update,{ echo $(COMPILE) $(FEWER_PASSES) $(KERNEL_CFLAGS) $(LDFLAGS) $(ISAS); \
+	    $(CC) --version; })
 $(BUILD)/objects: FORCE
 	@$(call update,echo $(OBJECTS))
 $(BUILD)/registry.c: FORCE
