@@ -39,6 +39,11 @@ class Readme(CliTest):
         pages = list((ROOT / "docs").glob("*.md"))
         for page in pages:
             self.assertIn(f"(docs/{page.name})", README)
-        for page in [ROOT / "README.md", *pages]:
-            for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
-                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+        for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *pages]:
+            for target, part in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text()):
+                path = page.parent / target if target else page
+                self.assertTrue(path.exists(), f"{page.name}: {target}")
+                if part:
+                    headings = re.findall(r"^#+ (.*)", path.read_text().lower(), re.M)
+                    self.assertIn(part, [re.sub(r"[^\w -]", "", heading).replace(" ", "-")
+                                         for heading in headings], page.name)
