@@ -66,7 +66,6 @@ KERNELS := $(foreach g,$(GAMES),$(foreach i,$(ISAS),$(addprefix $g/$i/,$(call wi
 kernel_part = $(word $2,$(subst /, ,$1))
 kernel_flags = $(ISA_FLAGS_$(call kernel_part,$1,2)) $(KERNEL_CFLAGS) -DKERNEL=$(subst /,_,$1) \
     -DKERNEL_WIDTH=$(notdir $1) -DKERNEL_NAME='"$(call kernel_part,$1,2)-$(notdir $1)"' \
-    $(call passes,$2) \
     $(if $(call is_fallback,$(call kernel_part,$1,2)),$(call fallback_flags,$1,$2))
 fallback_flags = $(if $(filter $(notdir $1),$(call widest,$(call kernel_part,$1,1))), \
     -DKERNEL_FALLBACK $(QUICK_COMPILE),$(if $(filter $(FALLBACK_HOT),$2),,$(QUICK_COMPILE)))
@@ -94,7 +93,7 @@ $(BUILD)/avx2.h.gch: $(BUILD)/flags
 define kernel_rule
 $(BUILD)/kernels/$1/%.o: %.c $(BUILD)/flags $(addsuffix .gch,$(call precompiled,$1))
 	@mkdir -p $$(@D) && echo "CC $$< ($1)"
-	@$$(COMPILE) $$(call kernel_flags,$1,$$<) \
+	@$$(COMPILE) $$(call kernel_flags,$1,$$<) $$(call passes,$$<) \
 	    $(addprefix -include ,$(call precompiled,$1)) -c $$< -o $$@
 endef
 $(foreach k,$(KERNELS),$(eval $(call kernel_rule,$k)))
