@@ -193,10 +193,11 @@ static bool add_line(Text *text, const Search *search, const Progression *game, 
     text_free(&plain);
     for (const char *at = rule_flag(kind, rule); *at; at++)
         text_add_bytes(text, *at == '-' ? "_" : at, 1);
-    bool word = param->choices ? isalpha((unsigned char)*value.bytes) &&
-                                     parse_choice(value.bytes, param->choices) >= 0
-                               : rule == RULE_WIDTH && strchr(value.bytes, 'x');
-    text_printf(text, word ? " = \"%s\"\n" : " = %s\n", value.bytes);
+    const char *written = text_string(&value);
+    bool word = param->choices
+                    ? isalpha((unsigned char)*written) && parse_choice(written, param->choices) >= 0
+                    : rule == RULE_WIDTH && strchr(written, 'x');
+    text_printf(text, word ? " = \"%s\"\n" : " = %s\n", written);
     int code;
     bool ok = word || rule == RULE_WIDTH || intern_formula(kind, rule, value.bytes, &code, error) ||
               FAIL(error, "the rules do not fit a rule file; tune fewer values at a time: %s",

@@ -64,6 +64,7 @@ def mask_kind(action_mask: Any) -> str | None:
         raise ValueError(f"action_mask takes True, False or 'groups', not {action_mask!r}")
     return kinds[action_mask]
 
+
 # True while a judged policy runs. The usual seed may then be that of the games it is judged on,
 # so a Batch that it makes has another.
 JUDGING = ContextVar("JUDGING", default=False)

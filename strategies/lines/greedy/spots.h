@@ -95,10 +95,10 @@ ALWAYS_INLINE Cells flanks_find(Flanks *restrict flanks, const Position *positio
 /* The spots for a run of `length` or more, at least 2, that flanks up to `depth` make. */
 ALWAYS_INLINE DirectionSets flanks_spots(const Flanks *flanks, int depth, int length)
 {
-    int flanking = length - 1;
+    int flanking = length - 1, last = flanking <= depth ? flanking - 1 : depth;
     DirectionSets spots = sets_of(&NO_CELLS);
     UNROLL(4)
-    for (int i = flanking > depth ? flanking - depth : 1; i < flanking && i <= depth; i++)
+    for (int i = flanking > depth ? flanking - depth : 1; i <= last; i++)
         spots = sets_or(spots, sets_and(flanks->before[i], flanks->after[flanking - i]));
     spots = sets_and(spots, flanks->bridged);
     if (flanking <= depth)
