@@ -6,6 +6,7 @@
 
 #include "engine/engine.h"
 #include "sim/api/threads.h"
+#include "sim/base/platform.h" /* macOS declares locale_t elsewhere */
 
 const char *tilesim_version(void)
 {

@@ -174,7 +174,8 @@ ALWAYS_INLINE double apparent_value(const Casual *casual, const Position *positi
             (grid->curve.cell_cost < 0 ? -foresight : foresight) - casual->by_size[size].waste;
     } else {
         Cells own = tiles_of(&tiles, planes, saved), strays = cells_and(singles, own);
-        bool spends = (tiles_symbol(&position->tiles, planes, cell) == saved) & cells_any(&own);
+        bool is_saved = tiles_symbol(&position->tiles, planes, cell) == saved;
+        bool has_cells = cells_any(&own), spends = is_saved & has_cells;
         foresight -= cells_count(&strays) + spends * (8 + 2 * size);
     }
     return casual->by_size[size].value + casual->skill * casual->skill * foresight;
