@@ -114,6 +114,10 @@ static bool sign_variant(const Variant *variant, const Game *game, const Strateg
     Error error;
     const Preset *preset = intern_built_in(game, game_preset(game, sample->preset));
     StrategySpec spec = strategy_spec_of(strategy);
+    /* A search spends its budget anew on each stage, which is slow under emulation. */
+    int nodes = parse_param_index(strategy->params, "nodes");
+    if (nodes >= 0 && variant->formulas)
+        spec.settings.number[nodes] = 20000;
     Combination combination = {rules_from_preset(game, preset), NULL, &spec, baseline ? 200 : 12};
     combination.rules.value[RULE_WIDTH] = sample->width;
     combination.rules.value[RULE_HEIGHT] = sample->height;
