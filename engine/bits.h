@@ -48,7 +48,7 @@ extern const uint64_t bits_places[256] __attribute__((visibility("hidden")));
 static inline int bits_select(uint64_t word, int rank)
 {
 #ifdef __BMI2__
-    if (!bits_bmi2_is_slow)
+    if (__builtin_expect(!bits_bmi2_is_slow, 1))
         return bits_first(_pdep_u64(UINT64_C(1) << rank, word));
 #endif
     uint64_t counts = bits_running_counts(word);

@@ -19,6 +19,17 @@
 #define UNROLL(times) PRAGMA(GCC unroll times)
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
+/* Hides from the compiler where a variable's value came from. In a hot loop gcc would otherwise
+ * spend instructions on working out addresses again, or ahead of time. */
+#define OPAQUE(variable) __asm__("" : "+r"(variable))
+
+/* The same pointer, made OPAQUE. */
+ALWAYS_INLINE void *opaque(const void *pointer)
+{
+    OPAQUE(pointer);
+    return (void *)pointer;
+}
+
 /* Each kernel defines these. A Grid holds the tables for one rule set and never changes. A
  * Position starts with an Outcome, points to its Grid, holds no random state, and may be copied
  * byte for byte. Allocate both with memory_new. */

@@ -137,15 +137,15 @@ static inline Cells sets_union(DirectionSets sets)
                     cells_or(sets_along(&sets, 2), sets_along(&sets, 3)));
 }
 
-/* Bit d of the result: the cell is in it for direction d. */
-static inline unsigned sets_directions_at(const DirectionSets *sets, Cell cell)
+/* Bit d of the result: direction d's set has that bit of word i. */
+static inline uint64_t sets_directions_in(const DirectionSets *sets, size_t i, unsigned bit)
 {
 #ifdef __AVX2__
-    return (unsigned)_mm256_movemask_pd((__m256d)(sets->word[cell >> 6][0] << (~cell & 63)));
+    return (unsigned)_mm256_movemask_pd((__m256d)(sets->word[i][0] << (63 ^ bit)));
 #else
-    unsigned directions = 0;
+    uint64_t directions = 0;
     EACH_PART (p)
-        directions |= (unsigned)(sets->word[cell >> 6][p] >> (cell & 63) & 1) << p;
+        directions |= (sets->word[i][p] >> bit & 1) << p;
     return directions;
 #endif
 }

@@ -14,7 +14,8 @@ struct Grid {
     Shift doubling[LINES_MAX_SIDE];
     int doublings;
     int offset[DIRECTIONS]; /* `step` as numbers; a direction not in play repeats the first */
-    Cells all, inner;       /* inner: off the edge */
+    ptrdiff_t beside[2 * DIRECTIONS]; /* each offset negated, then each as it is */
+    Cells all, inner;                 /* inner: off the edge */
     int stride, cells;
     int symbols, spawn; /* the most of any turn; a Position has those of its next round */
     int line, opening, directions, preview;
@@ -77,6 +78,10 @@ static inline void grid_prepare(Grid *grid, const Rules *rules, uint32_t max_tur
                     grid->move_clears_grid;
     for (int direction = grid->directions; direction < DIRECTIONS; direction++)
         grid->offset[direction] = grid->offset[0];
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        grid->beside[direction] = -grid->offset[direction];
+        grid->beside[DIRECTIONS + direction] = grid->offset[direction];
+    }
     for (int row = 0; row < value[RULE_HEIGHT]; row++)
         for (int col = 0; col < value[RULE_WIDTH]; col++) {
             cells_flip(&grid->all, row * stride + col);

@@ -31,7 +31,7 @@ Move IN_KERNEL(choose_at_random)(const Position *position, StrategyContext *cont
 /* EMPTY for an empty cell, and for one up to two steps off the grid. */
 static inline int position_symbol(const Position *position, Cell cell)
 {
-    return position->padded[MARGIN + cell];
+    return (position->padded + MARGIN)[cell];
 }
 
 static inline Cells position_occupied(const Position *position)
@@ -49,7 +49,7 @@ ALWAYS_INLINE void position_put(Position *position, Cell cell, int symbol)
 {
     cells_flip_stored(&position->empty, cell);
     cells_flip_stored(&position->of[symbol], cell);
-    position->padded[MARGIN + cell] = (int8_t)symbol;
+    (position->padded + MARGIN)[cell] = (int8_t)symbol;
     position->outcome.left++;
 }
 
@@ -59,7 +59,7 @@ ALWAYS_INLINE int position_take(Position *position, Cell cell)
     int symbol = position_symbol(position, cell);
     cells_flip_stored(&position->empty, cell);
     cells_flip_stored(&position->of[symbol], cell);
-    position->padded[MARGIN + cell] = EMPTY;
+    (position->padded + MARGIN)[cell] = EMPTY;
     position->outcome.left--;
     return symbol;
 }
@@ -168,27 +168,26 @@ NEVER_INLINE void position_draw_symbols(Position *restrict position, Rng *restri
 NEVER_INLINE void position_draw_with_cells(Position *restrict position, Rng *restrict dealer,
                                            int room)
 {
-    Rng rng = *dealer;
-    size_t count = (size_t)position->previewed;
-    if (cells_draws_at_once(position->previewed)) {
-        int ranks[DRAWS_AT_ONCE] = {0};
-        for (size_t i = 0; i < count; i++) {
-            uint64_t word = rng_next(&rng);
+    int count = position->previewed;
+    if (count == USUAL_DRAWS) {
+        int ranks[USUAL_DRAWS];
+        UNROLL(3)
+        for (int i = 0; i < USUAL_DRAWS; i++) {
+            uint64_t word = rng_next(dealer);
             position->next_symbol[i] = (int8_t)rng_take(&word, position->symbols);
-            ranks[i] = rng_take(&word, room--);
+            ranks[i] = rng_take(&word, room - i);
         }
-        cells_draw_four(&position->empty, ranks, position->next_cell);
-    } else {
-        Cells free = position->empty;
-        for (size_t i = 0; i < count; i++) {
-            uint64_t word = rng_next(&rng);
-            position->next_symbol[i] = (int8_t)rng_take(&word, position->symbols);
-            Cell cell = cells_select(free, rng_take(&word, room--));
-            cells_flip(&free, cell);
-            position->next_cell[i] = (int16_t)cell;
-        }
+        cells_draw_three(&position->empty, ranks, position->next_cell);
+        return;
     }
-    *dealer = rng;
+    Cells free = position->empty;
+    for (int i = 0; i < count; i++) {
+        uint64_t word = rng_next(dealer);
+        position->next_symbol[i] = (int8_t)rng_take(&word, position->symbols);
+        Cell cell = cells_select(free, rng_take(&word, room - i));
+        cells_flip(&free, cell);
+        position->next_cell[i] = (int16_t)cell;
+    }
 }
 
 ALWAYS_INLINE void position_draw_preview(Position *position, Rng *dealer, Observer *observer)

@@ -29,7 +29,7 @@ static inline Words words_pick(Words truth, Words yes, Words no)
     return (Words)bytes_pick((Bytes)truth, (Bytes)yes, (Bytes)no);
 }
 
-/* The next three take numbers below 2^62. Those compare as the doubles with the same bits do, and
+/* The next four take numbers below 2^62. Those compare as the doubles with the same bits do, and
  * x86 has these instructions for doubles only. */
 
 static inline Words words_max(Words a, Words b)
@@ -54,6 +54,17 @@ static inline Words words_min(Words a, Words b)
 #endif
 }
 
+static inline Words words_above(Words a, Words b)
+{
+#if defined(__AVX2__)
+    return (Words)_mm256_cmp_pd((__m256d)a, (__m256d)b, _CMP_GT_OQ);
+#elif defined(__SSE2__)
+    return (Words)_mm_cmpgt_pd((__m128d)a, (__m128d)b);
+#else
+    return (Words)(a > b);
+#endif
+}
+
 /* Bit i of the result: a is greater in lane i. */
 static inline unsigned words_greater(Words a, Words b)
 {
@@ -65,6 +76,12 @@ static inline unsigned words_greater(Words a, Words b)
 }
 
 #ifdef __AVX2__
+/* Bit i of the result: lane i is not 0. */
+ALWAYS_INLINE unsigned words_filled(Words words)
+{
+    return 15 ^ (unsigned)_mm256_movemask_pd((__m256d)(words == 0));
+}
+
 /* In each lane, its lowest byte eight times. */
 ALWAYS_INLINE Bytes words_spread_byte(Words words)
 {

@@ -1,6 +1,6 @@
 /* bfs takes a clear when there is one. Otherwise it ranks moves by what leaving and arriving do
- * to the windows (bfs/windows.h, gains.h, finalists.h), and weighs the best few by what they do to
- * paths (bfs/paths.h). It keeps nothing of one position for the next. */
+ * to the windows (bfs/windows.h, gains.h, overlap.h, finalists.h), and weighs the best few by what
+ * they do to paths (bfs/paths.h). It keeps nothing of one position for the next. */
 #include "engine/memory.h"
 #include "strategies/lines/bfs/paths.h"
 #include "strategies/lines/greedy/runs.h"

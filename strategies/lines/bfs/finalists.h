@@ -3,13 +3,13 @@
 #pragma once
 
 #include "engine/lines/halves.h"
-#include "strategies/lines/bfs/gains.h"
+#include "strategies/lines/bfs/overlap.h"
 
 enum {
     FINALISTS = 6,
     FINALIST_ROOM = 8, /* a whole number of vectors */
+    TRIES = 3,         /* moves of each symbol in a region */
     MOST_REGIONS = 8,  /* or the cost would grow with the square of the cells */
-    GROUP_PARTS = GROUP / WORD_LANES,
 };
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name */
@@ -35,16 +35,12 @@ ALWAYS_INLINE void best_two_add(BestTwo *best, int part, Words ranks)
 ALWAYS_INLINE BestTwo best_sources(const Gains *gains, const Position *position, int group,
                                    const Cells *sources)
 {
-    /* One word in the middle is set, so that a vector read from it picks one lane. */
-    static const uint64_t pick[2 * GROUPS * GROUP] = {[GROUPS * GROUP] = LEAVING_BITS};
     BestTwo best = {0};
+    const Words(*lane_of)[GROUP_PARTS] = gains->lane_of[group];
     EACH_CELL (cell, sources) {
-        const uint64_t *own = &pick[(GROUPS + group) * GROUP] - position->padded[MARGIN + cell];
-        EACH_GROUP_PART (p) {
-            Words lane;
-            memcpy(&lane, own + p * WORD_LANES, sizeof lane);
-            best_two_add(&best, p, lane & gains->cell[cell][CHANGE]);
-        }
+        const Words *lane = opaque(lane_of[(uint8_t)position->padded[MARGIN + cell]]);
+        EACH_GROUP_PART (p)
+            best_two_add(&best, p, lane[p] & gains->cell[cell][CHANGE]);
     }
     return best;
 }
@@ -66,7 +62,7 @@ ALWAYS_INLINE BestTwo best_destinations(Gains *gains, int group, const Cells *de
     }
     EACH_GROUP_PART (p) {
         /* If the symbol has a bonus there, the cell is first already, or this changes nothing. */
-        Words is_first = (Words)(((best.first[p] ^ harmless) & (Rank)LAST_CELL << TO_SHIFT) == 0);
+        Words is_first = (Words)(((best.first[p] ^ harmless) & (Rank)CELL_MASK << TO_SHIFT) == 0);
         best_two_add(&best, p, harmless & ~is_first);
         best.first[p] &= ARRIVING_BITS;
         best.second[p] &= ARRIVING_BITS;
@@ -74,66 +70,88 @@ ALWAYS_INLINE BestTwo best_destinations(Gains *gains, int group, const Cells *de
     return best;
 }
 
-/* The finalists so far, each in all the lanes of a vector, whose maximum takes no branch. */
+/* The moves of a group's symbols in one region: the best source to the best destination, the second
+ * source there, and the best source to the second destination. */
 typedef struct {
-    Words rank[FINALISTS];
-} FinalistLanes;
+    union {
+        Words part[TRIES][GROUP_PARTS];
+        Rank of[TRIES * GROUP];
+    } rank, corrected; /* for overlap */
+    unsigned hopeful;  /* a bit for each symbol whose best move beats the last finalist */
+} GroupMoves;
+
+ALWAYS_INLINE void finalists_find_overlaps(GroupMoves *moves, const Gains *gains,
+                                           const Windows *windows, const Grid *grid)
+{
+    Overlap list[TRIES * GROUP + 1], *end = list;
+    for (uint64_t rest = moves->hopeful; rest; rest &= rest - 1) {
+        size_t symbol = (size_t)bits_first(rest);
+        const Rank *rank = &moves->rank.of[symbol];
+        uint64_t from = gains->cell[rank_move(rank[0]).from][WITHIN];
+        uint64_t to = gains->cell[rank_move(rank[0]).to][WITHIN];
+        uint64_t shared[TRIES] = {from & to, to & gains->cell[rank_move(rank[GROUP]).from][WITHIN],
+                                  from & gains->cell[rank_move(rank[2 * GROUP]).to][WITHIN]};
+        UNROLL(3)
+        for (size_t i = 0; i < TRIES; i++) {
+            *end = (Overlap){shared[i], rank[i * GROUP], &moves->corrected.of[i * GROUP + symbol]};
+            end += shared[i] != 0;
+        }
+    }
+    end->shared = 0;
+    overlaps_correct(list, gains, windows, grid);
+}
 
 /* A move is corrected for overlap only if it would be a finalist without that, so the order in
  * which moves are considered is part of the strategy. */
-ALWAYS_INLINE void finalists_consider(FinalistLanes *best, const Gains *gains,
-                                      const Windows *windows, const Grid *grid, const Rank *rank,
-                                      Rank bar)
+ALWAYS_INLINE void finalists_consider(Finalists *finalists, const GroupMoves *moves)
 {
-    Words ranks = words_of(*rank);
-    /* A move that lacks a half names cells beyond the grid. */
-    Move move = rank_move(*rank);
-    uint64_t shared = gains->cell[(unsigned)move.from % BITS][WITHIN] &
-                      gains->cell[(unsigned)move.to % BITS][WITHIN];
-    if (shared && *rank > bar) {
-        Words counts = (Words)((SignedWords)ranks > (SignedWords)best->rank[FINALISTS - 1]);
-        ranks -= counts & gains_overlap(gains, windows, grid, move, shared);
+    Words best[FINALISTS]; /* each in all the lanes of a vector, whose maximum takes no branch */
+    UNROLL(6)
+    for (int f = 0; f < FINALISTS; f++)
+        best[f] = words_of(finalists->rank[f]);
+    for (unsigned rest = moves->hopeful; rest; rest &= rest - 1) {
+        size_t symbol = (size_t)bits_first(rest);
+        UNROLL(3)
+        for (size_t i = 0; i < TRIES; i++) {
+            Words rank =
+                words_of(moves->corrected.of[i * GROUP + symbol]) &
+                words_above(words_of(moves->rank.of[i * GROUP + symbol]), best[FINALISTS - 1]);
+            UNROLL(6)
+            for (int f = FINALISTS - 1; f > 0; f--)
+                best[f] = words_max(best[f], words_min(best[f - 1], rank));
+            best[0] = words_max(best[0], rank);
+        }
     }
     UNROLL(6)
-    for (int f = FINALISTS - 1; f > 0; f--)
-        best->rank[f] = words_max(best->rank[f], words_min(best->rank[f - 1], ranks));
-    best->rank[0] = words_max(best->rank[0], ranks);
+    for (int f = 0; f < FINALISTS; f++)
+        finalists->rank[f] = best[f][0];
 }
 
-/* Considers three moves of each symbol in the group, within one region. */
+/* Considers the moves of the symbols of a group, within one region. */
 ALWAYS_INLINE void finalists_of_group(Finalists *finalists, Gains *gains, const Windows *windows,
                                       const Position *position, int group, const Cells *sources,
                                       const Cells *destinations)
 {
     BestTwo leave = best_sources(gains, position, group, sources);
     BestTwo arrive = best_destinations(gains, group, destinations);
-    union {
-        Words part[GROUP_PARTS];
-        Rank of[GROUP];
-    } moves[3];
+    GroupMoves moves;
     Words last = words_of(finalists->rank[FINALISTS - 1]);
-    unsigned hopeful = 0;
+    moves.hopeful = 0;
     EACH_GROUP_PART (p) {
-        moves[0].part[p] = leave.first[p] + arrive.first[p];
-        moves[1].part[p] = leave.second[p] + arrive.first[p];
-        moves[2].part[p] = leave.first[p] + arrive.second[p];
-        hopeful |= words_greater(moves[0].part[p], last) << p * WORD_LANES;
+        moves.rank.part[0][p] = leave.first[p] + arrive.first[p];
+        moves.rank.part[1][p] = leave.second[p] + arrive.first[p];
+        moves.rank.part[2][p] = leave.first[p] + arrive.second[p];
+        moves.hopeful |= words_greater(moves.rank.part[0][p], last) << p * WORD_LANES;
     }
-    if (!hopeful)
+    if (!moves.hopeful)
         return;
-    FinalistLanes best;
-    UNROLL(6)
-    for (int f = 0; f < FINALISTS; f++)
-        best.rank[f] = words_of(finalists->rank[f]);
-    for (; hopeful; hopeful &= hopeful - 1) {
+    EACH_GROUP_PART (p) {
         UNROLL(3)
-        for (int i = 0; i < 3; i++)
-            finalists_consider(&best, gains, windows, position->grid,
-                               &moves[i].of[bits_first(hopeful)], last[0]);
+        for (int i = 0; i < TRIES; i++)
+            moves.corrected.part[i][p] = moves.rank.part[i][p];
     }
-    UNROLL(6)
-    for (int f = 0; f < FINALISTS; f++)
-        finalists->rank[f] = best.rank[f][0];
+    finalists_find_overlaps(&moves, gains, windows, position->grid);
+    finalists_consider(finalists, &moves);
 }
 
 /* Sets the region of an empty cell, and returns the symbols that can move into it. */
@@ -142,7 +160,7 @@ ALWAYS_INLINE Cells finalists_region(const Position *position, Cell cell, Cells 
     const Grid *grid = position->grid;
 #ifdef HAS_HALVES
     if (halves_fit(grid) && !grid->free_movement) {
-        Halves stride = (Halves){0} + (uint64_t)grid->stride, empty = halves_from(position->empty);
+        Halves stride = (Halves){0} + (uint64_t)grid->stride, empty = halves_load(&position->empty);
         Halves reached = halves_of(cell), before;
         do {
             UNROLL(4)
@@ -173,13 +191,19 @@ NEVER_INLINE void finalists_find(Finalists *restrict finalists, Gains *restrict 
                                        ? cells_or(of_group[symbol / GROUP], position->of[symbol])
                                        : position->of[symbol];
     finalists->main_size = 0;
-    for (int i = 0; i < MOST_REGIONS && cells_any(rest); i++) {
-        /* The middle cell is likely in a large region. After that one, covered cells come first. */
-        Cells pool = i == 0 ? rest : cells_prefer(cells_and(rest, covered), rest);
-        Cells region;
-        Cells sources =
-            finalists_region(position, cells_select(pool, cells_count(pool) / 2), &region);
+    /* The middle cell is likely in a large region. After that one, covered cells come first.
+     * Each region is flooded a turn early, so that the loops over the one before hide the wait. */
+    Cells next,
+        next_sources = finalists_region(position, cells_select(rest, cells_count(rest) / 2), &next);
+    for (int i = 1, more = 1; more; i++) {
+        Cells region = next, sources = next_sources;
         rest = cells_without(rest, region);
+        more = i < MOST_REGIONS && cells_any(rest);
+        if (more) {
+            Cells pool = cells_prefer(cells_and(rest, covered), rest);
+            next_sources =
+                finalists_region(position, cells_select(pool, cells_count(pool) / 2), &next);
+        }
         int size = cells_count(region);
         if (size > finalists->main_size)
             finalists->main = region, finalists->main_size = size;

@@ -7,6 +7,7 @@
 enum {
     GROUP = 8, /* symbols that are ranked at once, a vector lane each */
     GROUPS = (MAX_SYMBOLS + GROUP - 1) / GROUP,
+    GROUP_PARTS = GROUP / WORD_LANES,
     MOST_GOALS = 8,
     GOAL_WORTH = LINE_WORTH / 26, /* three of five, with no blocker */
 };
@@ -20,9 +21,9 @@ enum {
 };
 
 typedef struct {
+    CellGain bit; /* its bit of WITHIN */
     const WindowValue *value;
     const uint8_t *holding; /* by Windows.content */
-    uint64_t bit;           /* its bit of WITHIN */
     uint16_t number;
     uint8_t leader;
 } LiveWindow;
@@ -31,8 +32,9 @@ typedef struct {
     /* On top of the change, when a symbol arrives in windows that it leads. Between moves, 0. */
     _Alignas(64) Rank bonus[GROUPS][BITS][GROUP];
     CellGain cell[BITS];
-    Rank *bonus_of[MAX_SYMBOLS]; /* each symbol's on cell 0 */
-    int extent;                  /* cells up to the last on the grid */
+    Words lane_of[GROUPS][MAX_SYMBOLS][GROUP_PARTS]; /* LEAVING_BITS in the symbol's own lane */
+    Rank *bonus_of[MAX_SYMBOLS];                     /* each symbol's on cell 0 */
+    int extent;                                      /* cells up to the last on the grid */
     /* The windows that are close to a line. The first `goals` of them count. */
     const LiveWindow *goal[MOST_WINDOWS + 1];
     int goals;
@@ -45,13 +47,16 @@ static inline void gains_prepare(Gains *gains, const Grid *grid)
 {
     gains->extent = grid->stride * grid->rules.value[RULE_HEIGHT];
     for (int i = 0; i < MOST_WINDOWS; i++)
-        gains->live[i].bit = UINT64_C(1) << i % 64;
-    for (int symbol = 0; symbol < MAX_SYMBOLS; symbol++)
-        gains->bonus_of[symbol] =
-            (Rank *)gains->bonus + symbol / GROUP * BITS * GROUP + symbol % GROUP;
+        gains->live[i].bit[WITHIN] = UINT64_C(1) << i % 64;
+    for (int symbol = 0; symbol < MAX_SYMBOLS; symbol++) {
+        int group = symbol / GROUP, lane = symbol % GROUP;
+        gains->bonus_of[symbol] = (Rank *)gains->bonus + group * BITS * GROUP + lane;
+        gains->lane_of[group][symbol][lane / WORD_LANES][lane % WORD_LANES] = LEAVING_BITS;
+    }
     DirectionSets starts = grid_line_starts(grid, &grid->all);
     for (int number = 0; WORDS <= 2 && number < MOST_WINDOWS; number++)
-        if (sets_directions_at(&starts, number % BITS) >> number / BITS & 1)
+        if (*sets_word(&starts, (size_t)number / BITS, (size_t)number % BITS / 64) >> number % 64 &
+            1)
             gains->cells_of[number] = windows_cells(grid, number);
 }
 
@@ -78,15 +83,20 @@ ALWAYS_INLINE void gains_add(Gains *restrict gains, const Windows *restrict wind
 {
     const WindowValue *value = window->value;
     const uint8_t *holding = window->holding;
-    CellGain bit = {0, window->bit};
+    CellGain bit = window->bit;
     Rank *bonus = gains->bonus_of[window->leader] + cell * GROUP;
     const int8_t *content = &windows->content[cell];
     CellGain *gain = &gains->cell[cell];
     UNROLL(5)
-    for (size_t i = 0; i < (size_t)line; i++) {
-        size_t held = holding[content[i * step]];
-        gain[i * step] = (gain[i * step] + (CellGain){value->change[held]}) | bit;
-        bonus[i * step * GROUP] += value->bonus[held];
+    for (int i = 0; i < line; i++) {
+        if (i > 0) {
+            content += step;
+            gain = opaque(gain + step);
+            bonus = opaque(bonus + step * GROUP);
+        }
+        size_t held = holding[*content];
+        *gain = (*gain + (CellGain){value->change[held]}) | bit;
+        *bonus += value->bonus[held];
     }
 }
 
@@ -138,45 +148,4 @@ NEVER_INLINE void gains_sum(Gains *restrict gains, Windows *restrict windows, co
         gains_sum_lines(gains, windows, grid, 5);
     else
         gains_sum_lines(gains, windows, grid, grid->line);
-}
-
-static inline bool gains_window_holds(const Grid *grid, size_t number, Cell cell)
-{
-    int distance = cell - (int)(number % BITS), step = grid->offset[number / BITS];
-    return distance >= 0 && distance % step == 0 && distance / step < grid->line;
-}
-
-ALWAYS_INLINE Rank gains_overlap_in(const LiveWindow *window, const Windows *windows, Move move)
-{
-    const WindowValue *value = window->value;
-    size_t left = window->holding[windows->content[move.from]];
-    size_t entered = window->holding[windows->content[move.to]];
-    return value->change[left] + value->change[entered] +
-           ((value->bonus[entered] - 1) & -(Rank)(left == HOLDS_LEADER));
-}
-
-/* gains_overlap where windows share their bits of WITHIN. */
-NEVER_INLINE Rank gains_overlap_among_many(const Gains *gains, const Windows *windows,
-                                           const Grid *grid, Move move, uint64_t shared)
-{
-    Rank overlap = 0;
-    for (; shared; shared &= shared - 1)
-        for (int i = bits_first(shared); i < gains->lives; i += 64)
-            if (gains_window_holds(grid, gains->live[i].number, move.from) &&
-                gains_window_holds(grid, gains->live[i].number, move.to))
-                overlap += gains_overlap_in(&gains->live[i], windows, move);
-    return overlap;
-}
-
-/* Leaving and arriving were valued apart. This is their sum in the windows that hold both cells,
- * which the move leaves as they are. `shared` is the two cells' common WITHIN. */
-ALWAYS_INLINE Rank gains_overlap(const Gains *gains, const Windows *windows, const Grid *grid,
-                                 Move move, uint64_t shared)
-{
-    if (RARELY(gains->lives > 64))
-        return gains_overlap_among_many(gains, windows, grid, move, shared);
-    Rank overlap = 0;
-    for (; shared; shared &= shared - 1)
-        overlap += gains_overlap_in(&gains->live[bits_first(shared)], windows, move);
-    return overlap;
 }

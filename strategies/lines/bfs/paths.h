@@ -34,6 +34,13 @@ ALWAYS_INLINE Cells paths_get(const CellLanes *sets, unsigned finalist)
 ALWAYS_INLINE void paths_flood(const Grid *grid, const CellLanes *open, CellLanes *restrict reached)
 {
     Words stride = words_of((uint64_t)grid->stride), grown;
+#ifdef HAS_HALVES
+    _Static_assert(FINALISTS == 6, "halves_flood_six");
+    if (halves_fit(grid)) {
+        halves_flood_six(stride, open, reached);
+        return;
+    }
+#endif
     do {
         grown = (Words){0};
         EACH_FINALIST_PART (p)
@@ -76,7 +83,7 @@ ALWAYS_INLINE void paths_make_moves(PathsAfter *after, const Position *position,
     EACH_FINALIST_PART (p) {
         Words ranks = ((const Words *)finalists->rank)[p], inside = {0};
         ranks = words_pick((Words)(ranks == NO_RANK), words_of(finalists->rank[0]), ranks);
-        Words from = ~ranks >> FROM_SHIFT & LAST_CELL, to = ~ranks >> TO_SHIFT & LAST_CELL;
+        Words from = RANK_CELL(ranks, FROM_SHIFT), to = RANK_CELL(ranks, TO_SHIFT);
         EACH_LANE_WORD (i) {
             after->empty[p].word[i] =
                 position->empty.word[i] ^ lanes_bit(from, i) ^ lanes_bit(to, i);

@@ -5,13 +5,16 @@
  * the sum of two halves, one for leaving and one for arriving. A missing half is 0. */
 #pragma once
 
-#include "engine/engine.h"
+#include "engine/lines/cells.h"
 
 typedef uint64_t Rank;
 
 enum {
-    CELL_BITS = 11,
-    LAST_CELL = (1 << CELL_BITS) - 1,
+    LAST_CELL = BITS - 1, /* which is never on the grid */
+    CELL_BITS = WORDS == 1   ? 6
+                : WORDS == 2 ? 7
+                             : 11,
+    CELL_MASK = (1 << CELL_BITS) - 1,
     TO_SHIFT = 8,
     FROM_SHIFT = TO_SHIFT + CELL_BITS,
     GAIN_SHIFT = FROM_SHIFT + CELL_BITS,
@@ -23,7 +26,7 @@ enum {
 
 /* What is kept of a cell's rank when a symbol leaves it, and when one arrives. */
 #define LEAVING_BITS (~UINT64_C(0) << FROM_SHIFT)
-#define ARRIVING_BITS (~UINT64_C(0) << GAIN_SHIFT | (Rank)LAST_CELL << TO_SHIFT)
+#define ARRIVING_BITS (~UINT64_C(0) << GAIN_SHIFT | (Rank)CELL_MASK << TO_SHIFT)
 
 /* A half with no gain, and the cell as both source and destination. */
 static inline Rank rank_of_cell(Cell cell)
@@ -38,7 +41,10 @@ static inline Rank rank_of_gain(int gain)
     return (Rank)gain << GAIN_SHIFT;
 }
 
+/* Of a Rank, or of a vector of them. */
+#define RANK_CELL(rank, shift) (LAST_CELL - ((rank) >> (shift)&CELL_MASK))
+
 static inline Move rank_move(Rank rank)
 {
-    return (Move){(Cell)(~rank >> FROM_SHIFT & LAST_CELL), (Cell)(~rank >> TO_SHIFT & LAST_CELL)};
+    return (Move){(Cell)RANK_CELL(rank, FROM_SHIFT), (Cell)RANK_CELL(rank, TO_SHIFT)};
 }

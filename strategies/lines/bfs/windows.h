@@ -42,12 +42,20 @@ enum { MOST_WINDOWS = DIRECTIONS * BITS, MOST_BLOCKERS = LINES_MAX_SIDE / 2 };
 /* Added to the symbol in Windows.content, on an empty cell with a previewed symbol to come. */
 enum { AWAITED = 32 };
 
+/* The windows of one direction that start within BYTES cells, and are scanned together. */
+typedef struct {
+    size_t step, start, number;
+    uint64_t starts;  /* a bit for each of those cells that starts a window; 0 ends the list */
+    uint64_t *live;   /* its word of Windows.live */
+    uint64_t earlier; /* all ones if the row before has the same word */
+} WindowRow;
+
 typedef struct {
     /* By [whether there are enough of the leader for a line][leaders * MOST_BLOCKERS + blockers].
      */
     WindowValue value[2][(LINES_MAX_SIDE + 1) * MOST_BLOCKERS];
     uint8_t holding[MAX_SYMBOLS][2 * AWAITED]; /* by leader, and by content + 1 */
-    DirectionSets starts;                      /* of all windows */
+    WindowRow rows[MOST_WINDOWS / BYTES + 1];
 
     /* The rest is of one position, with previewed symbols in their cells. */
     int8_t view[BITS + OVERHANG];
@@ -100,7 +108,20 @@ static inline void windows_prepare(Windows *windows, const Grid *grid)
             holding[0] = symbol == leader ? HOLDS_LEADER : HOLDS_BLOCKER;
             holding[AWAITED] = symbol == leader ? AWAITS_LEADER : AWAITS_BLOCKER;
         }
-    windows->starts = grid_line_starts(grid, &grid->all);
+    DirectionSets starts = grid_line_starts(grid, &grid->all);
+    WindowRow *row = windows->rows;
+    for (size_t number = 0; number < (size_t)grid->directions * BITS; number += BYTES) {
+        size_t direction = number / BITS, start = number % BITS;
+        uint64_t *live = sets_word(&windows->live, direction, start / 64);
+        *row = (WindowRow){(size_t)grid->offset[direction],
+                           start,
+                           number,
+                           *sets_word(&starts, direction, start / 64) >> start % 64 &
+                               ((UINT64_C(1) << BYTES) - 1),
+                           live,
+                           -(uint64_t)(row > windows->rows && row[-1].live == live)};
+        row += row->starts != 0;
+    }
 }
 
 static inline void windows_look(Windows *windows, const Position *position)
@@ -137,13 +158,15 @@ ALWAYS_INLINE Bytes windows_scan_some(Windows *windows, int line, size_t step, s
 {
     /* Boyer and Moore's majority vote finds the only possible leader; a second pass counts. */
     const int8_t *view = &windows->view[start];
-    Bytes leader = bytes_load(view), occupied = -(leader > EMPTY), lead = occupied, leaders = {0};
+    Bytes leader = bytes_load(view), none = (Bytes){0} + EMPTY, gap = leader == none;
+    Bytes occupied = (int8_t)line + gap, lead = 1 + gap, leaders = {0};
     UNROLL(4)
     for (size_t i = 1; i < (size_t)line; i++) {
-        Bytes symbol = bytes_load(view + i * step), is_there = symbol > EMPTY;
+        Bytes symbol = bytes_load(view + i * step);
+        gap = symbol == none;
         leader = bytes_pick(lead == 0, symbol, leader);
-        lead -= ((symbol == leader) | 1) & is_there;
-        occupied -= is_there;
+        lead -= ((symbol == leader) | 1) & ~gap;
+        occupied += gap;
     }
     UNROLL(5)
     for (size_t i = 0; i < (size_t)line; i++)
@@ -152,28 +175,21 @@ ALWAYS_INLINE Bytes windows_scan_some(Windows *windows, int line, size_t step, s
     bytes_store(&windows->leader[number], leader);
     bytes_store(&windows->leaders[number], leaders);
     bytes_store(&windows->blockers[number], blockers);
-    return leaders & (leaders > blockers) & (leader > EMPTY);
+    return leaders & (leaders > blockers) & ~(leader == none);
 }
 
-ALWAYS_INLINE void windows_scan_lines(Windows *restrict windows, const Grid *restrict grid,
-                                      int line)
+ALWAYS_INLINE void windows_scan_lines(Windows *windows, int line)
 {
     uint64_t near_line = 0;
     Bytes too_few = (Bytes){0} + (int8_t)(windows->fewest - 1);
     Bytes short_of_line = (Bytes){0} + (int8_t)(line - 2);
-    for (size_t direction = 0; direction < (size_t)grid->directions; direction++) {
-        size_t step = (size_t)grid->offset[direction];
-        for (size_t i = 0; i < WORDS; i++) {
-            uint64_t starts = *sets_word(&windows->starts, direction, i), live = 0, near = 0;
-            for (size_t bit = 0; bit < 64 && starts >> bit; bit += BYTES) {
-                Bytes leaders = windows_scan_some(windows, line, step, 64 * i + bit,
-                                                  direction * BITS + 64 * i + bit);
-                live |= bytes_mask(leaders > too_few) << bit;
-                near |= bytes_mask(leaders > short_of_line) << bit;
-            }
-            *sets_word(&windows->live, direction, i) = live & starts;
-            near_line |= near & starts;
-        }
+    uint64_t live = 0;
+    for (const WindowRow *row = windows->rows; row->starts; row++) {
+        Bytes leaders = windows_scan_some(windows, line, row->step, row->start, row->number);
+        live = (live & row->earlier) | (bytes_mask(leaders > too_few) & row->starts)
+                                           << row->start % 64;
+        *row->live = live;
+        near_line |= bytes_mask(leaders > short_of_line) & row->starts;
     }
     /* With a line of two, a previewed blocker leaves a window no leader. */
     windows->near_line = !CLEARS_FIRST && (near_line != 0 || line == 2);
@@ -183,9 +199,9 @@ ALWAYS_INLINE void windows_scan_lines(Windows *restrict windows, const Grid *res
 NEVER_INLINE void windows_scan(Windows *windows, const Grid *grid)
 {
     if (has_classic_line(grid))
-        windows_scan_lines(windows, grid, 5);
+        windows_scan_lines(windows, 5);
     else
-        windows_scan_lines(windows, grid, grid->line);
+        windows_scan_lines(windows, grid->line);
 }
 
 static inline const WindowValue *windows_value_of(const Windows *windows, size_t number)

@@ -89,10 +89,10 @@ NEVER_INLINE bool evaluator_list(WindowCounts *counts, QuietMove move, bool for_
 {
     int8_t least = counts->line > 3 ? 2 : 1;
     if (for_network)
-        return counts_list(counts, move, least, CELL_COLUMNS_START, LISTED_COLUMNS);
+        return counts_list(counts, move, least, CELL_COLUMNS_START, LISTED_COLUMNS, false);
     if (free_movement)
-        return counts_list(counts, move, least, LISTED_OWN, LISTED_FIRST);
-    return counts_list(counts, move, least, CELL_COLUMNS_START, CELL_COLUMNS_END);
+        return counts_list(counts, move, least, LISTED_OWN, LISTED_FIRST, false);
+    return counts_list(counts, move, least, CELL_COLUMNS_START, CELL_COLUMNS_END, false);
 }
 
 /* Sets the afterstate, its list of windows and its regions. False when the move is fatal. */
@@ -123,7 +123,7 @@ static inline float heuristic_lines(const Heuristic *heuristic, const WindowCoun
 {
     const Listed *listed = &counts->listed;
     const int8_t *owner = listed->column[LISTED_OWNER];
-    VECTOR_ALIGNED int16_t effort[WINDOW_ROOM];
+    VECTOR_ALIGNED int16_t effort[WINDOW_ROOM], keys[WINDOW_ROOM];
     for (int at = 0; at < listed->count; at += BYTES) {
         Bytes pending = {0};
         if (afterstate->pending)
@@ -139,15 +139,18 @@ static inline float heuristic_lines(const Heuristic *heuristic, const WindowCoun
                 MOVE_EFFORT * missing + heuristic->blocker * features_lanes(statuses->blockers, i) +
                 heuristic->stuck * features_lanes(statuses->stuck, i) +
                 heuristic->unserved * unserved + heuristic->lacking * (lacking & (lacking > 0));
-            *(Shorts *)&effort[i] = listed_pad(listed, i, sum, NO_WINDOW);
+            *(Shorts *)&effort[i] = sum = listed_pad(listed, i, sum, NO_WINDOW);
+            *(Shorts *)&keys[i] = listed_keys(listed, i, sum);
         }
     }
     float all = 0, bests = 0, top = 0;
     for (size_t at = 0; at < (size_t)listed->count; at += 8)
         UNROLLED (i, 8)
             all += heuristic->chance[(effort + at)[i]];
-    for (int symbol = 0; symbol < counts->symbols; symbol++) {
-        float best = heuristic->chance[listed_least(listed, effort, NO_WINDOW, symbol)];
+    UShorts name = {0};
+    for (int symbol = listed->count ? counts->symbols : 0; symbol > 0;
+         symbol--, name += KEY_VALUES) {
+        float best = heuristic->chance[listed_least(keys, (size_t)listed->count, NO_WINDOW, name)];
         bests += best;
         top = top > best ? top : best;
     }
@@ -250,11 +253,15 @@ static inline bool evaluator_rate_quiet(Evaluator *evaluator, Choice *choice)
     Afterstate undisturbed = evaluator->afterstate;
     if (displaces)
         afterstate_add_pending(&evaluator->afterstate, position_take(position, move.to));
-    position_put(position, move.to, position_take(position, move.from));
+    /* Without paths, the heuristic sees of the position only how many there are of each symbol. */
+    bool moves = displaces || !grid->free_movement || evaluator->model->heuristic_share < 1;
+    if (moves)
+        position_put(position, move.to, position_take(position, move.from));
     regions_follow(&evaluator->regions, &ranking->regions, &evaluator->counts.layout, position,
                    quiet);
     choice->risk = evaluator_value(evaluator);
-    position_put(position, move.from, position_take(position, move.to));
+    if (moves)
+        position_put(position, move.from, position_take(position, move.to));
     if (displaces) {
         position_put(position, move.to, quiet.replaced);
         evaluator->afterstate = undisturbed;

@@ -36,14 +36,14 @@ static inline Cells cells_in_squares(Cells set, int stride)
 
 static inline void features_access(Zones *zones, const Regions *regions, const Grid *grid)
 {
-    const EmptyRegion *largest = &regions->region[0];
+    const EmptyRegion *largest = regions->region[0];
     zones->pocket_border = NO_CELLS;
     zones->open = cells_in_squares(largest->cells, grid->stride);
     zones->near_open = set_neighbours(grid, &zones->open);
     Cells shallow =
         cells_or(cells_or(largest->cells, largest->border), set_neighbours(grid, &largest->border));
     for (int i = 1; i < regions->count; i++) {
-        const EmptyRegion *pocket = &regions->region[i];
+        const EmptyRegion *pocket = regions->region[i];
         zones->pocket_border = cells_or(zones->pocket_border, pocket->border);
         uint64_t has_door = -(uint64_t)cells_meet(pocket->border, largest->border);
         EACH_WORD (k)
@@ -172,7 +172,7 @@ ALWAYS_INLINE void features_of_symbols(Features *features, const Zones *zones,
             own[lane] = afterstate->position->of[at_most(first + lane, MAX_SYMBOLS - 1)].word[i];
             wanted[lane] = zones->wanted[first + lane].word[i];
         }
-        Words mobile = own & regions->region[0].border.word[i], idle = own & ~wanted;
+        Words mobile = own & regions->region[0]->border.word[i], idle = own & ~wanted;
         uint64_t by_pocket = zones->pocket_border.word[i], in_way = zones->in_way.word[i];
         count[ALL] += words_count_bits(own);
         count[MOBILE] += words_count_bits(mobile);
@@ -216,10 +216,10 @@ static inline void features_globals(Features *features, const Zones *zones,
                                     const Afterstate *afterstate)
 {
     const Position *position = afterstate->position;
-    const EmptyRegion *largest = &regions->region[0];
+    const EmptyRegion *largest = regions->region[0];
     int cells = counts->layout.cells, empty = cells - position->outcome.left, second = 0;
     for (int i = 1; i < regions->count; i++)
-        second = at_least(second, regions->region[i].size);
+        second = at_least(second, regions->region[i]->size);
     int enclosed = set_count(&regions->enclosed);
     int immobile = enclosed - set_count_in(&regions->enclosed, &zones->pocket_border);
     int doors = set_count_in(&largest->border, &zones->pocket_border);

@@ -18,6 +18,7 @@ typedef struct {
     Position with_preview; /* the position with the previewed spawns in place */
     bool holds_line;
     Regions regions;
+    Cells main; /* the region that holds the main one of those, before the preview is placed */
     WindowStatuses statuses;
     VECTOR_ALIGNED int8_t previewed[BITS];
     int8_t holding[MAX_SYMBOLS][BITS]; /* twice what a cell holds, to the owner of a window */
@@ -26,8 +27,9 @@ typedef struct {
     /* How far the player's random stream is ahead at each cell: first the even cells of each
      * vector of floats, then the odd ones. */
     VECTOR_ALIGNED uint64_t stream_ahead[BITS];
-    int mover[MAX_SYMBOLS];              /* each symbol's weight in its table of movers */
-    int16_t window_weights[WINDOW_ROOM]; /* where each listed window's weights start */
+    int mover[MAX_SYMBOLS]; /* each symbol's weight in its table of movers */
+    VECTOR_ALIGNED int16_t
+        window_weights[WINDOW_ROOM]; /* where each listed window's weights start */
     /* A cell's score for any symbol, and what each symbol adds to that. For the symbols that may
      * move, rank_movers then turns `extra` into the sum on the empty cells, else -INFINITY. */
     VECTOR_ALIGNED float base[BITS], extra[MAX_SYMBOLS][BITS];
@@ -56,7 +58,7 @@ static inline void ranking_place_preview(Ranking *ranking, const Position *posit
 static inline int ranking_slot(const Ranking *ranking, const WindowCounts *counts, int window,
                                Cell cell)
 {
-    return ranking->window_weights[window] +
+    return ranking->window_weights[listed_place(&counts->listed, (size_t)window)] +
            ranking->holding[counts->listed.owner_of[window]][cell];
 }
 
@@ -108,17 +110,11 @@ ALWAYS_INLINE void ranking_window_types(Ranking *ranking, const WindowCounts *co
             type =
                 add_digits(type, TYPE_SUPPLY, shorts_of_bytes(&statuses->supply[i]) - missing + 1);
             *(Shorts *)&types[i] = type;
-            *(Shorts *)&efforts[i] =
-                listed_pad(&counts->listed, i, missing + blockers + unserved, NO_EFFORT);
+            *(Shorts *)&efforts[i] = listed_keys(
+                &counts->listed, i,
+                listed_pad(&counts->listed, i, missing + blockers + unserved, NO_EFFORT));
         }
     }
-}
-
-/* The same pointer. gcc would otherwise work it out again for each index that is added to it. */
-ALWAYS_INLINE void *opaque(const void *pointer)
-{
-    __asm__("" : "+r"(pointer));
-    return (void *)pointer;
 }
 
 /* Adds the listed windows' weights to their cells. A move's score depends on the order of these
@@ -128,11 +124,14 @@ ALWAYS_INLINE void ranking_windows(Ranking *ranking, const WindowCounts *counts,
 {
     const Listed *listed = &counts->listed;
     const int8_t *owners = listed->column[LISTED_OWNER];
-    VECTOR_ALIGNED int16_t types[WINDOW_ROOM], efforts[WINDOW_ROOM];
+    VECTOR_ALIGNED int16_t efforts[WINDOW_ROOM];
+    int16_t *types = ranking->window_weights;
     ranking_window_types(ranking, counts, position, line, types, efforts);
     SymbolCounts nearest = {{0}};
-    for (int symbol = 0; symbol < counts->symbols; symbol++) {
-        int effort = listed_least(listed, efforts, NO_EFFORT, symbol);
+    UShorts name = {0};
+    for (int symbol = 0; symbol < counts->symbols; symbol++, name += KEY_VALUES) {
+        int effort = listed->count ? listed_least(efforts, (size_t)listed->count, NO_EFFORT, name)
+                                   : NO_EFFORT;
         int amount = add_digit(0, SYMBOL_COUNT_ALL, set_count(&position->of[symbol]));
         nearest.of[symbol] = (int8_t)effort;
         ranking->mover[symbol] =
@@ -143,18 +142,17 @@ ALWAYS_INLINE void ranking_windows(Ranking *ranking, const WindowCounts *counts,
         Bytes least = bytes_look_up(&nearest, sizeof nearest, bytes_load(&owners[at]));
         UNROLLED (half, 2) {
             Shorts *type = (Shorts *)&types[at] + half;
-            Shorts behind = ((Shorts *)&efforts[at])[half] - shorts_of_half(least, half);
+            Shorts behind =
+                (((Shorts *)&efforts[at])[half] & (KEY_VALUES - 1)) - shorts_of_half(least, half);
             *type = POLICY_WINDOW + add_digits(*type, TYPE_BEHIND, behind) * TYPE_WEIGHTS;
         }
     }
     for (size_t i = 0; i < count; i++) {
-        size_t window = (size_t)listed_window(listed, (int)i), owner = (uint8_t)owners[i];
-        ranking->window_weights[window] = types[i];
-        Window run = counts->layout.window[window];
-        if (BITS <= 256) { /* The list has the same, one load sooner. */
-            run.first = (uint8_t)listed->column[LISTED_FIRST][i];
-            run.step = (uint8_t)listed->column[LISTED_STEP][i];
-        }
+        size_t owner = (uint8_t)owners[i];
+        Window run = {(uint8_t)listed->column[LISTED_FIRST][i],
+                      (uint8_t)listed->column[LISTED_STEP][i], 0};
+        if (!SHUFFLED)
+            run = counts->layout.window[listed_window(listed, (int)i)];
         const float *weights = opaque(&policy[types[i]]);
         const int8_t *holding = opaque(ranking->holding[owner]);
         float *extra = opaque(ranking->extra[owner]), *base = ranking->base;
@@ -162,8 +160,10 @@ ALWAYS_INLINE void ranking_windows(Ranking *ranking, const WindowCounts *counts,
         UNROLL(5)
         for (int k = 0; k < line; k++, cell += run.step) {
             ptrdiff_t holds = holding[cell];
-            base[cell] += weights[holds];
-            extra[cell] += weights[holds + 1];
+            float any = base[cell] + weights[holds], own = extra[cell] + weights[holds + 1];
+            OPAQUE(cell);
+            base[cell] = any;
+            extra[cell] = own;
         }
     }
 }
@@ -177,7 +177,7 @@ static inline void ranking_pockets(Ranking *ranking, const WindowCounts *counts)
     for (int v = 0; v < BITS / BYTES; v++)
         size[v] = (Bytes){0};
     for (int i = 1; i < regions->count; i++) {
-        const EmptyRegion *pocket = &regions->region[i];
+        const EmptyRegion *pocket = regions->region[i];
         int digit = add_digit(0, POCKET_SIZE, at_most(pocket->size, 3 + pocket->size / 4));
         Cells near = cells_or(pocket->cells, pocket->border);
         UNROLL(4)
@@ -187,7 +187,7 @@ static inline void ranking_pockets(Ranking *ranking, const WindowCounts *counts)
     }
     for (int at = 0; at < counts->layout.numbers; at += BYTES) {
         Bytes side = ((bytes_load(&counts->symbol[at]) > EMPTY) & POCKET_SIZE) +
-                     (set_bytes(&regions->region[0].border, at) & POCKET_SIZE);
+                     (set_bytes(&regions->region[0]->border, at) & POCKET_SIZE);
         Bytes place = (side & (size[at / BYTES] > 0)) + size[at / BYTES];
         bytes_store(&ranking->pocket[at], place + place + bytes_load(&ranking->previewed[at]));
     }
@@ -236,8 +236,7 @@ NEVER_INLINE void ranking_prepare(Ranking *ranking, WindowCounts *counts, const 
     const float *policy = model->net.policy;
     ranking_place_preview(ranking, position);
     counts_update(counts, &ranking->with_preview);
-    ranking->holds_line = counts_list(counts, NO_QUIET_MOVE, 1, LISTED_OWN,
-                                      WORDS == 1 ? LISTED_NUMBER_HIGH : LISTED_PLACE);
+    ranking->holds_line = counts_list(counts, NO_QUIET_MOVE, 1, LISTED_OWN, CELL_COLUMNS_END, true);
     regions_find(&ranking->regions, &ranking->with_preview);
     if (model->ignores_surroundings)
         EACH_VECTOR (v, BITS)
@@ -284,7 +283,9 @@ ALWAYS_INLINE void ranking_find_unearned(Ranking *ranking, const WindowCounts *c
         for (; owned; owned &= owned - 1) {
             int window = at + bits_first(owned);
             Window run = layout->window[window];
-            const float *weights = opaque(&policy[ranking->window_weights[window] + 1]);
+            const float *weights = opaque(
+                &policy[ranking->window_weights[listed_place(&counts->listed, (size_t)window)] +
+                        1]);
             size_t cell = (size_t)run.first;
             UNROLL(5)
             for (int k = 0; k < line; k++, cell += run.step)

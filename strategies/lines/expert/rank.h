@@ -2,7 +2,7 @@
 #pragma once
 
 #include "strategies/lines/expert/best_moves.h"
-#include "strategies/lines/expert/move_score.h"
+#include "strategies/lines/expert/targets.h"
 
 /* Lists the symbols that are noticed, and returns their number. One is drawn for certain. Then each
  * in turn takes a random number, and is noticed if rng_unit would be below the attention. */
@@ -84,52 +84,6 @@ NEVER_INLINE int rank_movers(Ranking *ranking, const WindowCounts *counts, const
     return count;
 }
 
-/* The regions are those with the preview in place, which may part what is joined now. */
-static inline Cells rank_reachable(const Ranking *ranking, const Position *position, Cell from)
-{
-    const Grid *grid = position->grid;
-    if (grid->free_movement)
-        return position->empty;
-    Cells reached = cells_of(from);
-    reached = cells_and(set_neighbours(grid, &reached), position->empty);
-    for (int r = 0; r < ranking->regions.count; r++) {
-        const EmptyRegion *region = &ranking->regions.region[r];
-        reached = cells_or(reached, cells_if(cells_has(&region->border, from), region->cells));
-    }
-    bool previewed = ranking->with_preview.outcome.left != position->outcome.left;
-    return previewed ? regions_flood(grid, position->empty, reached) : reached;
-}
-
-/* A bit for each of 64 scores that is above `least` once `added` is added. */
-ALWAYS_INLINE uint64_t rank_above(const float *scores, float added, float least)
-{
-    uint64_t above = 0;
-    UNROLLED (v, 64 / FLOATS)
-        above |= ints_mask(added + ((const Floats *)scores)[v] > least) << v * FLOATS;
-    return above;
-}
-
-/* Finds the cells that a symbol can reach and whose score is above `least`. If there are any, it
- * sets Ranking.unearned and returns true. */
-NEVER_INLINE bool rank_targets(Ranking *ranking, const WindowCounts *counts,
-                               const Position *position, const float *policy, Cell from,
-                               float least, Cells *targets)
-{
-    const float *arrive = ranking->extra[counts->symbol[from]];
-    Cells good = rank_reachable(ranking, position, from);
-    UNROLL(2)
-    for (int i = 0; i < WORDS; i++)
-        good.word[i] &= rank_above(&arrive[64 * i], -0.0F, least);
-    if (!cells_any(good))
-        return false;
-    *targets = good;
-    if (is_usual_line(counts->line))
-        ranking_find_unearned(ranking, counts, policy, from, USUAL_LINE);
-    else
-        ranking_find_unearned(ranking, counts, policy, from, counts->line);
-    return true;
-}
-
 /* Adds a symbol's moves that beat the bar. */
 ALWAYS_INLINE void rank_source(Ranking *ranking, const WindowCounts *counts,
                                const Position *position, const float *policy, Mover source,
@@ -140,10 +94,14 @@ ALWAYS_INLINE void rank_source(Ranking *ranking, const WindowCounts *counts,
     if (!rank_targets(ranking, counts, position, policy, source.cell,
                       best_moves_bar(best, vectors) - source.leave, &good))
         return;
+    if (vectors == 1 && best->top[0] == -INFINITY)
+        rank_drop_outdone(ranking, arrive, source.leave, best->pruning.most, &good,
+                          counts->layout.numbers);
     for (int i = 0; i < WORDS; i++) {
         uint64_t rest = good.word[i];
         if (WORDS > 2 && i > 0 && rest) /* The bar has risen. */
-            rest &= rank_above(&arrive[64 * i], source.leave, best_moves_bar(best, vectors));
+            rest &= rank_above_in_word(arrive, i, counts->layout.numbers, source.leave,
+                                       best_moves_bar(best, vectors));
         for (; rest; rest &= rest - 1) {
             size_t to = 64 * (size_t)i + (size_t)bits_first(rest);
             float gross = source.leave + arrive[to], score = gross - ranking->unearned[to];
@@ -188,6 +146,7 @@ NEVER_INLINE void rank_moves(Ranking *ranking, WindowCounts *counts, const Posit
 {
     const float *policy = model->net.policy;
     ranking_prepare(ranking, counts, position, model, perception);
+    rank_find_main(ranking, position);
     int count = rank_movers(ranking, counts, position, policy, perception);
     BestMoves best = best_moves_open(choices, pruning);
     if (pruning.most <= FLOATS)

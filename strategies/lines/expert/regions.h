@@ -14,6 +14,11 @@ typedef struct {
 ALWAYS_INLINE void symbols_count(SymbolCounts *restrict counts, const Position *position,
                                  const Cells *restrict set)
 {
+    if (WORDS <= 2 && position->grid->symbols <= 8) {
+        UNROLLED (symbol, 8)
+            counts->of[symbol] = (int8_t)set_count_in(&position->of[symbol], set);
+        return;
+    }
     for (size_t symbol = (size_t)position->grid->symbols; symbol-- > 0;) {
         int count = set_count_in(&position->of[symbol], set);
         counts->of[symbol] = (int8_t)(WORDS > 2 ? at_most(count, MOST_COUNTED) : count);
@@ -31,10 +36,12 @@ typedef struct {
 
 typedef struct {
     int count;
-    Cells pockets;                    /* all together */
-    Cells enclosed;                   /* occupied, and not on the main region's border */
-    EmptyRegion region[BITS / 2 + 2]; /* the main one comes first */
-    uint16_t pocket_of[BITS];         /* for the cells of pockets, unless SHUFFLED */
+    Cells pockets;                           /* all together */
+    Cells enclosed;                          /* occupied, and not on the main region's border */
+    const EmptyRegion *region[BITS / 2 + 2]; /* the main one comes first */
+    EmptyRegion room[BITS / 2 + 2];          /* for those that are not another position's */
+    int best; /* while they are listed: the highest rank so far, times BITS, plus its place */
+    uint16_t pocket_of[BITS]; /* for the cells of pockets, unless SHUFFLED */
 } Regions;
 
 /* As grid_flood, for seeds that are all open. */
@@ -54,116 +61,142 @@ ALWAYS_INLINE Cells regions_flood(const Grid *grid, Cells open, Cells seeds)
     return grid_flood(grid, open, seeds);
 }
 
-NARROW_INLINE void regions_add(Regions *restrict regions, const Position *position,
-                               const Cells *cells)
+/* Lists the next region of Regions.room, whose cells and border are set. */
+NARROW_INLINE void regions_list_next(Regions *restrict regions, const Position *position)
 {
-    EmptyRegion *region = &regions->region[regions->count++];
-    Cells border = cells_and(position_occupied(position), set_neighbours(position->grid, cells));
-    region->cells = *cells;
-    region->border = border;
-    region->size = set_count(cells);
-    region->rank = region->size * BITS - cells_first(*cells);
+    int place = regions->count++;
+    EmptyRegion *region = &regions->room[place];
+    regions->region[place] = region;
+    region->size = set_count(&region->cells);
+    region->rank = (region->size * BITS - cells_first(region->cells)) * BITS;
+    regions->best = at_least(regions->best, region->rank + place);
     if (WORDS <= 3) {
-        symbols_count(&region->bordering, position, &border);
+        symbols_count(&region->bordering, position, &region->border);
         return;
     }
     int8_t *bordering = memset(&region->bordering, 0, sizeof region->bordering);
-    EACH_CELL (cell, &border) {
+    EACH_CELL (cell, &region->border) {
         int8_t *count = &bordering[position_symbol(position, (Cell)cell)];
         *count = (int8_t)at_most(*count + 1, MOST_COUNTED);
     }
 }
 
+NARROW_INLINE void regions_add(Regions *restrict regions, const Position *position,
+                               const Cells *cells)
+{
+    EmptyRegion *region = &regions->room[regions->count];
+    region->cells = *cells;
+    region->border = cells_and(position_occupied(position), set_neighbours(position->grid, cells));
+    regions_list_next(regions, position);
+}
+
 /* Adds the regions that make up a set. */
-NEVER_INLINE void regions_add_all(Regions *regions, const Position *position, const Cells *set)
+NEVER_INLINE void regions_add_all(Regions *restrict regions, const Position *position, Cells rest)
 {
     const Grid *grid = position->grid;
-    Cells rest = cells_and(*set, set_neighbours(grid, set)), lone = cells_without(*set, rest);
-    while (cells_any(rest)) {
-        Cells cells = regions_flood(grid, rest, cells_lowest(rest));
-        regions_add(regions, position, &cells);
+#ifdef HAS_HALVES
+    if (halves_fit(grid)) {
+        Halves stride = (Halves){0} + (uint64_t)grid->stride, open = halves_from(rest);
+        Halves occupied = halves_from(position_occupied(position));
+        do {
+            Halves reached = halves_lowest(open), before;
+            do
+                UNROLLED (i, 4)
+                    reached = halves_spread(before = reached, open, stride);
+            while (halves_any(before ^ reached));
+            open ^= reached;
+            EmptyRegion *region = &regions->room[regions->count];
+            halves_store(&region->cells, reached);
+            halves_store(&region->border, (halves_beside(before, stride) | before << 1) & occupied);
+            regions_list_next(regions, position);
+        } while (halves_any(open));
+        return;
+    }
+#endif
+    do {
+        Cells cells = grid_flood(grid, rest, cells_lowest(rest));
         rest = cells_without(rest, cells);
-    }
-    while (cells_any(lone)) {
-        Cells cell = cells_lowest(lone);
-        regions_add(regions, position, &cell);
-        lone = cells_without(lone, cell);
-    }
+        regions_add(regions, position, &cells);
+    } while (cells_any(rest));
 }
 
 /* Puts the main region first, and fills in what follows from that. */
-static void regions_finish(Regions *regions, const Position *position)
+NARROW_INLINE void regions_finish(Regions *regions, const Position *position)
 {
-    EmptyRegion *region = regions->region;
-    int count = regions->count, best = 0;
-    for (int i = 0; i < count; i++)
-        best = at_least(best, region[i].rank * BITS + i);
-    EmptyRegion largest = region[best % BITS];
-    region[best % BITS] = region[0];
+    const EmptyRegion **region = regions->region, **place = &region[(unsigned)regions->best % BITS];
+    const EmptyRegion *largest = *place;
+    *place = region[0];
     region[0] = largest;
-    regions->pockets = cells_without(position->empty, largest.cells);
-    regions->enclosed = cells_without(position_occupied(position), largest.border);
-    for (int i = 1; !SHUFFLED && i < count; i++)
-        EACH_CELL (cell, &region[i].cells)
+    regions->pockets = cells_without(position->empty, largest->cells);
+    regions->enclosed = cells_without(position_occupied(position), largest->border);
+    for (int i = 1; !SHUFFLED && i < regions->count; i++)
+        EACH_CELL (cell, &region[i]->cells)
             regions->pocket_of[cell] = (uint16_t)i;
 }
 
-/* Under free movement all empty cells are one region, with every symbol on its border. */
-ALWAYS_INLINE void regions_join_all(Regions *regions, const Position *position)
+/* Under free movement all empty cells are one region, with every symbol on its border. The caller
+ * counts those. */
+ALWAYS_INLINE EmptyRegion *regions_join_all(Regions *regions, const Position *position)
 {
+    EmptyRegion *all = regions->room;
     regions->count = 1;
     regions->pockets = regions->enclosed = NO_CELLS;
-    regions->region[0].cells = position->empty;
-    regions->region[0].border = position_occupied(position);
-    regions->region[0].size = position->grid->cells - position->outcome.left;
+    regions->region[0] = all;
+    all->cells = position->empty;
+    all->border = position_occupied(position);
+    all->size = position->grid->cells - position->outcome.left;
+    return all;
 }
 
 /* There must be an empty cell. */
 static void regions_find(Regions *regions, const Position *position)
 {
     if (position->grid->free_movement) {
-        regions_join_all(regions, position);
-        symbols_count(&regions->region[0].bordering, position, &position->grid->all);
+        symbols_count(&regions_join_all(regions, position)->bordering, position,
+                      &position->grid->all);
         return;
     }
-    regions->count = 0;
-    regions_add_all(regions, position, &position->empty);
+    regions->count = regions->best = 0;
+    regions_add_all(regions, position, position->empty);
     regions_finish(regions, position);
 }
 
-/* The same, from the regions before a move that cleared nothing. Only those that the move touches
- * change: they join at the cell that it leaves, and may part at the one that it takes. */
+/* The same, from the regions before a move that cleared nothing, which must stay as they are. Only
+ * those that the move touches change: they join at the cell that it leaves, and may part at the one
+ * that it takes. */
 ALWAYS_INLINE void regions_follow(Regions *restrict regions, const Regions *restrict before,
                                   const Layout *layout, const Position *position, QuietMove quiet)
 {
     Move move = quiet.move;
     bool replaces = quiet.replaced != EMPTY;
     if (position->grid->free_movement) {
-        regions_join_all(regions, position);
-        regions->region[0].bordering = before->region[0].bordering;
+        SymbolCounts *bordering = &regions_join_all(regions, position)->bordering;
+        *bordering = before->region[0]->bordering;
         if (replaces)
-            symbols_count(&regions->region[0].bordering, position, &position->grid->all);
+            symbols_count(bordering, position, &position->grid->all);
         return;
     }
-    Cells changed = position->empty;
-    EmptyRegion *next = regions->region;
+    Cells changed = NO_CELLS;
+    int count = 0, best = 0;
     bool apart = false;
-    for (const EmptyRegion *region = before->region; region < before->region + before->count;
-         region++) {
+    for (int i = 0; i < before->count; i++) {
+        const EmptyRegion *region = regions->region[count] = before->region[i];
         bool left = cells_has(&region->border, move.from);
         bool took = cells_has(replaces ? &region->border : &region->cells, move.to);
         bool kept = !(left | took);
         apart |= took & !left;
-        changed = cells_without(changed, cells_if(kept, region->cells));
-        *next = *region;
-        next += kept;
+        changed = cells_or(changed, cells_if(kept, region->cells));
+        best = at_least(best, (region->rank + count) & -kept);
+        count += kept;
     }
-    regions->count = (int)(next - regions->region);
+    changed = cells_without(position->empty, changed);
+    regions->count = count;
+    regions->best = best;
     int block = blocks_of_cell(layout, position, move.to) % (1 << BLOCK_BITS);
     bool may_part = layout->parts[block] & !replaces;
     if (!(apart | may_part))
         regions_add(regions, position, &changed);
     else
-        regions_add_all(regions, position, &changed);
+        regions_add_all(regions, position, changed);
     regions_finish(regions, position);
 }

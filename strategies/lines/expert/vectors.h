@@ -85,10 +85,36 @@ ALWAYS_INLINE Shorts shorts_of_half(Bytes bytes, int half)
 #endif
 }
 
+/* ints_mask of four comparisons, side by side. */
+ALWAYS_INLINE uint64_t ints_mask_of_four(const Ints *truths)
+{
+#ifdef __AVX2__
+    const __m256i *v = (const __m256i *)truths;
+    __m256i bytes =
+        _mm256_packs_epi16(_mm256_packs_epi32(v[0], v[1]), _mm256_packs_epi32(v[2], v[3]));
+    return bytes_mask(
+        (Bytes)_mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+#else
+    uint64_t mask = 0;
+    UNROLLED (v, 4)
+        mask |= ints_mask(truths[v]) << v * FLOATS;
+    return mask;
+#endif
+}
+
 /* Half of each lane, rounded down. None may be negative. */
 ALWAYS_INLINE Bytes bytes_half(Bytes bytes)
 {
     return (Bytes)((UShorts)bytes >> 1) & 127;
+}
+
+ALWAYS_INLINE UShorts ushorts_min(UShorts a, UShorts b)
+{
+#ifdef __AVX2__
+    return (UShorts)_mm256_min_epu16((__m256i)a, (__m256i)b);
+#else
+    return b ^ ((a ^ b) & (UShorts)(a < b));
+#endif
 }
 
 /* The least lane. They count as unsigned. */
@@ -131,6 +157,16 @@ ALWAYS_INLINE Bytes bytes_max(Bytes a, Bytes b)
     return (Bytes)_mm256_max_epi8((__m256i)a, (__m256i)b);
 #else
     return bytes_pick(a > b, a, b);
+#endif
+}
+
+/* `flags`, each 0 or 1, in the lanes where `any` is not 0. */
+ALWAYS_INLINE Bytes bytes_if(Bytes any, Bytes flags)
+{
+#ifdef __AVX2__
+    return (Bytes)_mm256_min_epu8((__m256i)any, (__m256i)flags);
+#else
+    return flags & (any != 0);
 #endif
 }
 

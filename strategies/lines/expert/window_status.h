@@ -15,10 +15,10 @@ typedef struct {
     const Position *position;
     int at, line;          /* it starts at this place in the list */
     Bytes owner, own, all; /* as in Listed */
-    /* If SHUFFLED, for each cell along the windows: its byte in a set, its bit there, and whether
-     * the owner is on it. */
+    /* If SHUFFLED, for each cell along the windows: its byte in a set, its bit there, 1 if
+     * the owner is on it, and 1 if it is empty. */
     struct {
-        Bytes byte, bit, own;
+        Bytes byte, bit, own, gap;
     } cell[SHUFFLED ? LINES_MAX_SIDE : 1];
 } WindowBatch;
 
@@ -44,18 +44,18 @@ ALWAYS_INLINE void batch_find_cells(WindowBatch *batch)
     const WindowCounts *counts = batch->counts;
     Unsigned cell = (Unsigned)bytes_load(&counts->listed.column[LISTED_FIRST][batch->at]);
     Unsigned step = (Unsigned)bytes_load(&counts->listed.column[LISTED_STEP][batch->at]);
-    Bytes owner = batch->owner, own = {0}, all = {0};
+    Bytes owner = batch->owner, own = {0}, gaps = {0};
     const int8_t *board = &batch->position->padded[MARGIN];
     UNROLL(5)
     for (int k = 0, line = batch->line; k < line; k++, cell += step) {
         batch->cell[k].byte = (Bytes)(cell >> 3);
         batch->cell[k].bit = bytes_look_up(powers, sizeof powers, (Bytes)cell & 7);
         Bytes symbol = bytes_look_up(board, BITS, (Bytes)cell);
-        own -= batch->cell[k].own = symbol == owner;
-        all -= symbol > EMPTY;
+        own += batch->cell[k].own = (symbol == owner) & 1;
+        gaps += batch->cell[k].gap = (symbol == EMPTY) & 1;
     }
     batch->own = own;
-    batch->all = all;
+    batch->all = (int8_t)batch->line - gaps;
 }
 
 ALWAYS_INLINE int batch_size(const WindowBatch *batch)
@@ -100,10 +100,9 @@ ALWAYS_INLINE InSet batch_count(const WindowBatch *batch, const Cells *set)
         batch_count_singly(batch, set, &in);
     UNROLL(5)
     for (int k = 0; SHUFFLED && k < batch->line; k++) {
-        Bytes bit = batch->cell[k].bit;
-        Bytes inside = (bytes_look_up(set, sizeof *set, batch->cell[k].byte) & bit) == bit;
-        in.all -= inside;
-        in.own -= inside & batch->cell[k].own;
+        Bytes inside = bytes_look_up(set, sizeof *set, batch->cell[k].byte) & batch->cell[k].bit;
+        in.all += bytes_if(inside, (Bytes){0} + 1);
+        in.own += bytes_if(inside, batch->cell[k].own);
     }
     return in;
 }
@@ -120,7 +119,7 @@ ALWAYS_INLINE Bytes batch_of_owner(const WindowBatch *batch, const SymbolCounts 
 ALWAYS_INLINE Bytes batch_own_ends(const WindowBatch *batch)
 {
     if (SHUFFLED)
-        return -batch->cell[0].own - batch->cell[batch->line - 1].own;
+        return batch->cell[0].own + batch->cell[batch->line - 1].own;
     const WindowCounts *counts = batch->counts;
     Bytes ends = {0};
     for (int lane = 0; lane < batch_size(batch); lane++) {
@@ -141,8 +140,8 @@ static inline int window_served_in_pockets(const Regions *regions, const WindowC
         for (uint64_t gaps = cells->cells.word[i] & regions->pockets.word[i]; gaps;
              gaps &= gaps - 1) {
             int pocket = regions->pocket_of[64 * i + bits_first(gaps)];
-            int spares = regions->region[pocket].bordering.of[owner] -
-                         window_count_in(cells, own, &regions->region[pocket].border);
+            int spares = regions->region[pocket]->bordering.of[owner] -
+                         window_count_in(cells, own, &regions->region[pocket]->border);
             for (int k = 0; k < count; k++)
                 spares -= met[k] == pocket;
             met[count++] = pocket;
@@ -165,15 +164,16 @@ ALWAYS_INLINE Bytes batch_served_in_pockets(const WindowBatch *batch, const Regi
         }
     }
     for (int i = 1; SHUFFLED && i < regions->count; i++) {
-        const EmptyRegion *pocket = &regions->region[i];
+        const EmptyRegion *pocket = regions->region[i];
         /* The owner can stand only on the border, and the gaps lie only inside. */
+        Cells near = cells_or(pocket->cells, pocket->border);
         Bytes gaps = {0}, spares = batch_of_owner(batch, &pocket->bordering);
         UNROLL(5)
         for (int k = 0; k < batch->line; k++) {
-            Bytes byte = batch->cell[k].byte, bit = batch->cell[k].bit;
-            gaps -= (bytes_look_up(&pocket->cells, sizeof(Cells), byte) & bit) == bit;
-            spares += ((bytes_look_up(&pocket->border, sizeof(Cells), byte) & bit) == bit) &
-                      batch->cell[k].own;
+            Bytes inside =
+                bytes_look_up(&near, sizeof near, batch->cell[k].byte) & batch->cell[k].bit;
+            gaps += bytes_if(inside, batch->cell[k].gap);
+            spares -= bytes_if(inside, batch->cell[k].own);
         }
         *pocketed += gaps;
         served += bytes_min(gaps, spares);
@@ -205,7 +205,7 @@ ALWAYS_INLINE void batch_find_statuses(const WindowBatch *batch, const Regions *
         enclosed = batch_count(batch, &regions->enclosed);
         served = batch_served_in_pockets(batch, regions, &pocketed);
     }
-    Bytes supply = batch_of_owner(batch, &regions->region[0].bordering) - (own - enclosed.own);
+    Bytes supply = batch_of_owner(batch, &regions->region[0]->bordering) - (own - enclosed.own);
     *(Bytes *)&statuses->missing[at] =
         bytes_max(line - own, (Bytes){0} + (int8_t)batch->position->grid->lines_stand);
     *(Bytes *)&statuses->blockers[at] = all - own;
@@ -222,18 +222,28 @@ ALWAYS_INLINE Shorts listed_pad(const Listed *listed, int at, Shorts values, int
     return (values & ~past) | (past & padding);
 }
 
-/* The least of the values of a symbol's windows, or `padding`. */
-ALWAYS_INLINE int listed_least(const Listed *listed, const int16_t *values, int16_t padding,
-                               int symbol)
+enum { KEY_VALUES = 1024 };
+
+/* The values of the windows from place `at`, each below KEY_VALUES, with their owners above them.
+ */
+ALWAYS_INLINE Shorts listed_keys(const Listed *listed, int at, Shorts values)
 {
-    const int8_t *owner = listed->column[LISTED_OWNER];
-    Shorts least = (Shorts){0} + padding, name = (Shorts){0} + (int16_t)symbol;
-    for (size_t at = 0; at < (size_t)listed->count; at += BYTES)
-        UNROLLED (half, 2) {
-            Shorts other = ~(shorts_of_bytes(owner + at + half * SHORTS) == name) & padding;
-            least = shorts_min(least, ((const Shorts *)(values + at))[half] + other);
-        }
-    return ushorts_least((UShorts)least);
+    return (Shorts)((UShorts)shorts_of_bytes(&listed->column[LISTED_OWNER][at]) * KEY_VALUES) |
+           values;
+}
+
+/* The least of the values of a symbol's windows, or `padding`. There must be a window. `name` has
+ * the symbol times KEY_VALUES in each lane: taken off a key, it leaves the bare value if the symbol
+ * is the owner, and otherwise more. */
+ALWAYS_INLINE int listed_least(const int16_t *keys, size_t count, int16_t padding, UShorts name)
+{
+    const UShorts *key = (const UShorts *)keys;
+    UShorts least =
+        ushorts_min((UShorts){0} + (uint16_t)padding, ushorts_min(key[0] - name, key[1] - name));
+    for (size_t at = BYTES; RARELY(at < count); at += BYTES)
+        UNROLLED (half, 2)
+            least = ushorts_min(least, ((const UShorts *)(keys + at))[half] - name);
+    return ushorts_least(least);
 }
 
 /* add_digit for a vector of indices. A count below 0 takes the lowest digit. */

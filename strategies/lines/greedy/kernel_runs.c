@@ -1,6 +1,5 @@
 #include "strategies/lines/greedy/runs.h"
 #include "strategies/lines/greedy/sources.h"
-#include "strategies/lines/greedy/spots.h"
 
 /* What the search knows of the position. */
 typedef struct {
@@ -8,9 +7,6 @@ typedef struct {
     Cells paired; /* the symbols that have an equal one next to them; the others are lone */
     Cells region; /* of empty cells: the last that was flooded */
     Cells movers; /* the symbols that can move into it */
-#ifdef HAS_HALVES
-    Halves large; /* for halves_movers */
-#endif
 } RunSearch;
 
 /* The symbols that can move to the empty cell. */
@@ -31,77 +27,108 @@ ALWAYS_INLINE Cell runs_first(const Grid *grid, Cells destinations)
     return cells_first(cells_prefer(cells_and(destinations, grid->inner), destinations));
 }
 
-/* The spots that are still to be tried. Those off the edge come first, and the others `later`. */
+/* The spots that are still to be tried: the words of those off the edge, then of the others. */
 typedef struct {
-    Cells rest, later;
+    uint64_t word[2 * WORDS];
+    uint64_t filled; /* a bit for each word that has a spot */
 } SpotQueue;
 
-ALWAYS_INLINE SpotQueue queue_of(const Grid *grid, const Spots *spots)
+ALWAYS_INLINE void queue_open(SpotQueue *queue, const Grid *grid, const Spots *spots)
 {
-    Cells all = sets_union(*spots->all), rest = cells_prefer(cells_and(all, grid->inner), all);
-    return (SpotQueue){rest, cells_without(all, rest)};
+#ifdef HAS_HALVES
+    const uint64_t *inner = grid->inner.word;
+    Words words = sets_union_twice(&spots->all) &
+                  ((Words){inner[0], inner[1], inner[0], inner[1]} ^ (Words){0, 0, ~0ULL, ~0ULL});
+    memcpy(queue->word, &words, sizeof words);
+    queue->filled = words_filled(words);
+#else
+    Cells all = sets_union(spots->all);
+    queue->filled = 0;
+    EACH_WORD (i) {
+        uint64_t inner = queue->word[i] = all.word[i] & grid->inner.word[i];
+        uint64_t outer = queue->word[WORDS + i] = all.word[i] ^ inner;
+        queue->filled |= (uint64_t)(inner != 0) << i | (uint64_t)(outer != 0) << (WORDS + i);
+    }
+#endif
 }
 
-ALWAYS_INLINE Cell queue_take(SpotQueue *queue)
+ALWAYS_INLINE RunSpot queue_take(SpotQueue *queue, const Spots *spots)
 {
-    Cell first = cells_first(queue->rest);
-    queue->rest = cells_prefer(cells_without(queue->rest, cells_lowest(queue->rest)), queue->later);
-    queue->later = cells_without(queue->later, queue->rest);
-    return first;
+    size_t i = (size_t)bits_first(queue->filled);
+    uint64_t word = queue->word[i], rest = queue->word[i] = word & (word - 1);
+    queue->filled &= queue->filled - (rest == 0);
+    return spots_describe(spots, i % WORDS, (unsigned)bits_first(word));
 }
 
-/* The move of the first of the likely sources that truly makes the run, or NO_MOVE. */
-ALWAYS_INLINE Move runs_confirm(const Position *position, const Spots *spots, Cells likely, Cell to)
+/* The move of the first of the likely sources that truly makes the run, or NO_MOVE. There must be
+ * a likely one. */
+ALWAYS_INLINE Move runs_confirm(const Position *position, RunSpot spot, int length, Cells likely)
 {
-    if (spots->length > 3)
-        likely = cells_and(likely, runs_sources(position, spots, to));
-    return cells_any(likely) ? (Move){cells_first(likely), to} : NO_MOVE;
+    do {
+        Move move = {cells_first(likely), (Cell)spot.cell};
+        if (length <= 3 || runs_makes(position, spot.sides, length, move))
+            return move;
+        cells_flip(&likely, move.from);
+    } while (cells_any(likely));
+    return NO_MOVE;
 }
 
 /* The first move that makes the run, by a lone symbol if one can, or NO_MOVE. */
-NEVER_INLINE Move runs_move(RunSearch *restrict search, const Spots *spots)
+NEVER_INLINE Move runs_move(RunSearch *restrict search, const Spots *spots, int length)
 {
     const Position *position = search->position;
     Move move = NO_MOVE;
-    for (SpotQueue queue = queue_of(position->grid, spots); cells_any(queue.rest);) {
-        Cell to = queue_take(&queue);
-        Cells sources = runs_likely_sources(position, spots, to);
+    SpotQueue queue;
+    for (queue_open(&queue, position->grid, spots); queue.filled;) {
+        RunSpot spot = queue_take(&queue, spots);
+        Cells sources = runs_likely_sources(position, spot, length);
         if (WORDS > 2 && move.from != NO_CELL &&
             !cells_any(cells_without(cells_without(sources, search->paired), position->empty)))
             continue;
-        sources = cells_and(sources, runs_movers(search, to));
+        sources = cells_and(sources, runs_movers(search, (Cell)spot.cell));
         Cells lone = cells_without(sources, search->paired);
         if (cells_any(lone))
-            return (Move){cells_first(lone), to};
+            return (Move){cells_first(lone), (Cell)spot.cell};
         if ((move.from == NO_CELL) & cells_any(sources))
-            move = runs_confirm(position, spots, sources, to);
+            move = runs_confirm(position, spot, length, sources);
     }
     return move;
 }
 
-/* The same, in vector registers where the grid fits in one, as the classic grid does. */
-ALWAYS_INLINE Move runs_move_quickly(RunSearch *restrict search, const Spots *spots)
-{
 #ifdef HAS_HALVES
-    const Position *position = search->position;
+/* The same in vector registers, for a grid that fits one. There must be a spot. `large` is for
+ * halves_movers. */
+NEVER_INLINE Move runs_move_in_halves(const Position *position, const Spots *spots, int length,
+                                      Halves paired, Halves *restrict large)
+{
+    /* The spots that only paired symbols can reach wait, which spares the loop a branch. */
+    struct Waiting {
+        Halves sources;
+        uint64_t sides;
+        ptrdiff_t cell;
+    } waiting[BITS], *end = waiting;
     const Grid *grid = position->grid;
-    if (halves_fit(grid) && !grid->free_movement) {
-        Halves empty = halves_from(position->empty), paired = halves_from(search->paired);
-        Move move = NO_MOVE;
-        for (SpotQueue queue = queue_of(grid, spots); cells_any(queue.rest);) {
-            Cell to = queue_take(&queue);
-            Halves sources = runs_likely_halves(position, spots, to);
-            sources &= halves_movers(grid, empty, to, &search->large);
-            if (halves_any(sources & ~paired))
-                return (Move){cells_first(halves_cells(sources & ~paired)), to};
-            if ((move.from == NO_CELL) & halves_any(sources))
-                move = runs_confirm(position, spots, halves_cells(sources), to);
-        }
-        return move;
-    }
-#endif
-    return runs_move(search, spots);
+    Halves empty = halves_load(&position->empty), flooded = *large;
+    SpotQueue queue;
+    queue_open(&queue, grid, spots);
+    do {
+        RunSpot spot = queue_take(&queue, spots);
+        end->sides = spot.sides;
+        end->cell = spot.cell;
+        Halves sources = runs_likely_halves(position, spot, length);
+        end->sources = sources &= halves_movers(grid, empty, spot.cell, &flooded);
+        if (halves_any(sources & ~paired))
+            return (Move){cells_first(halves_cells(sources & ~paired)), (Cell)spot.cell};
+        end += halves_any(sources);
+    } while (queue.filled);
+    *large = flooded;
+    Move move = NO_MOVE;
+    for (const struct Waiting *next = waiting; move.from == NO_CELL && next != end; next++)
+        move = runs_confirm(position, (RunSpot){next->cell, next->sides, 0}, length,
+                            halves_cells(next->sources));
+    return move;
 }
+#endif
 
 /* Where no move makes a run of two. */
 NEVER_INLINE Move runs_idle_move(RunSearch *search)
@@ -119,28 +146,23 @@ NEVER_INLINE Move runs_idle_move(RunSearch *search)
 
 Move IN_KERNEL(runs_longest)(const Position *position, int least)
 {
-    enum { SHORT_RUN = LEAST_DEPTH + 1 };
     Flanks flanks;
-    RunSearch search = {position, .paired = flanks_find(&flanks, position)};
-    DirectionSets short_spots[SHORT_RUN + 1], long_spots;
-    int length = 1;
-    UNROLL(4)
-    for (int i = 2; i <= SHORT_RUN; i++) {
-        short_spots[i] = flanks_spots(&flanks, LEAST_DEPTH, i);
-        length += sets_any(short_spots[i]);
-    }
-    if (flanks.depth > LEAST_DEPTH || sets_any(flanks_spots(&flanks, LEAST_DEPTH, SHORT_RUN + 1))) {
-        length = least - 1 > length ? least - 1 : length;
-        while (flanks_long_spots(&flanks, length + 1, &long_spots), sets_any(long_spots))
-            length++;
-    }
-    for (; length >= least && length >= 2; length--) {
-        if (length > SHORT_RUN)
-            flanks_long_spots(&flanks, length, &long_spots);
-        int side = length - 1 <= flanks.depth ? length - 1 : 0;
-        Spots spots = {length, length > SHORT_RUN ? &long_spots : &short_spots[length],
-                       &flanks.before[side], &flanks.after[side]};
-        Move move = runs_move_quickly(&search, &spots);
+    int length = flanks_find(&flanks, position, least), shortest = least > 2 ? least : 2;
+    DirectionSets paired = sets_or(flanks.joined, flanks.joined_on);
+#ifdef HAS_HALVES
+    if (halves_fit(position->grid) && !position->grid->free_movement)
+        for (Halves large = {0}, pairs = halves_union(&paired); length >= shortest; length--) {
+            Move move =
+                runs_move_in_halves(position, &flanks.spots[length - 1], length, pairs, &large);
+            if (move.from != NO_CELL)
+                return move;
+        }
+#endif
+    if (length < least)
+        return NO_MOVE;
+    RunSearch search = {position, .paired = sets_union(paired)};
+    for (; length >= shortest; length--) {
+        Move move = runs_move(&search, &flanks.spots[length - 1], length);
         if (move.from != NO_CELL)
             return move;
     }

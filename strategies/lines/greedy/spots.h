@@ -53,60 +53,95 @@ ALWAYS_INLINE Neighbours neighbours_find(const Position *position)
  * exit. */
 enum { LEAST_DEPTH = WORDS <= 3 ? 4 : 1 };
 
-/* before[i] and after[i]: the empty cells with i equal symbols or more on that side, for i from 1
- * to `depth`. There are none beyond, and [0] has none. */
+/* The spots for one length of run, and the cells, empty or not, with enough symbols on one side. */
 typedef struct {
-    DirectionSets before[LINES_MAX_SIDE], after[LINES_MAX_SIDE], bridged;
-    int depth;
+    DirectionSets all, before, after;
+} Spots;
+
+/* spots[i] is for a run of i + 1, which takes i equal symbols beside the spot. */
+typedef struct {
+    Spots spots[LINES_MAX_SIDE + 1];
+    DirectionSets joined, joined_on; /* it holds the same symbol as the cell before it, or after */
+    DirectionSets bridged;
 } Flanks;
 
-/* Records depth i, and moves `before` and `after` on to the next. */
-NARROW_INLINE void flanks_deepen(Flanks *restrict flanks, int i, const Position *position,
-                                 Neighbours *restrict neighbours, const DirectionSets *joined_on)
+NARROW_INLINE void flanks_deepen(Flanks *flanks, int i, const Grid *grid)
 {
-    const Shift *step = &position->grid->step;
-    DirectionSets empty = sets_of(&position->empty);
-    flanks->before[i] = sets_and(neighbours->before, empty);
-    flanks->after[i] = sets_and(neighbours->after, empty);
-    flanks->depth = i;
-    neighbours->before = sets_forward(sets_and(neighbours->before, neighbours->joined), step);
-    neighbours->after = sets_back(sets_and(neighbours->after, *joined_on), step);
+    const Spots *last = &flanks->spots[i - 1];
+    flanks->spots[i].before = sets_forward(sets_and(last->before, flanks->joined), &grid->step);
+    flanks->spots[i].after = sets_back(sets_and(last->after, flanks->joined_on), &grid->step);
 }
 
-/* Also returns the symbols that have an equal one next to them. */
-ALWAYS_INLINE Cells flanks_find(Flanks *restrict flanks, const Position *position)
+/* The cells with i equal symbols or more beside them, some on each side. */
+ALWAYS_INLINE DirectionSets flanks_between(const Flanks *flanks, int i)
+{
+    const Spots *by = flanks->spots;
+    DirectionSets cells = sets_of(&NO_CELLS);
+    UNROLL(4)
+    for (int before = 1; before < i; before++)
+        cells = sets_or(cells, sets_and(by[before].before, by[i - before].after));
+    return sets_and(cells, flanks->bridged);
+}
+
+ALWAYS_INLINE DirectionSets flanks_spots(const Flanks *flanks, int i, const Cells *empty)
+{
+    DirectionSets one_side = sets_or(flanks->spots[i].before, flanks->spots[i].after);
+    return sets_and(sets_or(flanks_between(flanks, i), one_side), sets_of(empty));
+}
+
+/* Goes on beyond LEAST_DEPTH for as long as there are spots. */
+NEVER_INLINE int flanks_find_long(Flanks *flanks, const Position *position)
+{
+    for (int i = LEAST_DEPTH + 1;; i++) {
+        flanks_deepen(flanks, i, position->grid);
+        if (!sets_any(flanks->spots[i].all = flanks_spots(flanks, i, &position->empty)))
+            return i;
+    }
+}
+
+/* Returns the length of the longest run that has a spot, or 1. It may leave out runs shorter than
+ * `least`. */
+ALWAYS_INLINE int flanks_find(Flanks *restrict flanks, const Position *position, int least)
 {
     const Grid *grid = position->grid;
+    Spots *spots = flanks->spots;
     Neighbours neighbours = neighbours_find(position);
-    DirectionSets joined_on = sets_back(neighbours.joined, &grid->step);
+    flanks->joined = neighbours.joined;
+    flanks->joined_on = sets_back(neighbours.joined, &grid->step);
     flanks->bridged = neighbours.bridged;
-    flanks->before[0] = flanks->after[0] = sets_of(&NO_CELLS);
-    flanks->depth = 0;
-    int i = 1;
+    spots[1].before = neighbours.before;
+    spots[1].after = neighbours.after;
     UNROLL(4)
-    for (; WORDS <= 3 && i <= LEAST_DEPTH; i++)
-        flanks_deepen(flanks, i, position, &neighbours, &joined_on);
-    int too_deep = grid->lines_stand ? LINES_MAX_SIDE : grid->line;
-    for (; i == 1 || (i < too_deep && sets_any(sets_or(neighbours.before, neighbours.after))); i++)
-        flanks_deepen(flanks, i, position, &neighbours, &joined_on);
-    return sets_union(sets_or(neighbours.joined, joined_on));
+    for (int i = 2; i <= LEAST_DEPTH; i++)
+        flanks_deepen(flanks, i, grid);
+    int length = 1;
+    if (least <= LEAST_DEPTH) {
+        UNROLL(4)
+        for (int i = 1; i < LEAST_DEPTH; i++)
+            length += sets_any(spots[i].all = flanks_spots(flanks, i, &position->empty));
+    }
+    bool deep =
+        sets_any(spots[LEAST_DEPTH].all = flanks_spots(flanks, LEAST_DEPTH, &position->empty));
+    /* No side is longer where that would be a line, and the two together seldom are. */
+    DirectionSets longer = flanks_between(flanks, LEAST_DEPTH + 1);
+    if (RARELY(sets_any(sets_and(longer, sets_of(&position->empty))) ||
+               ((grid->line > LEAST_DEPTH + 1 || grid->lines_stand) && deep)))
+        return flanks_find_long(flanks, position);
+    return deep ? LEAST_DEPTH + 1 : length;
 }
 
-/* The spots for a run of `length` or more, at least 2, that flanks up to `depth` make. */
-ALWAYS_INLINE DirectionSets flanks_spots(const Flanks *flanks, int depth, int length)
-{
-    int flanking = length - 1, last = flanking <= depth ? flanking - 1 : depth;
-    DirectionSets spots = sets_of(&NO_CELLS);
-    UNROLL(4)
-    for (int i = flanking > depth ? flanking - depth : 1; i <= last; i++)
-        spots = sets_or(spots, sets_and(flanks->before[i], flanks->after[flanking - i]));
-    spots = sets_and(spots, flanks->bridged);
-    if (flanking <= depth)
-        spots = sets_or(spots, sets_or(flanks->before[flanking], flanks->after[flanking]));
-    return spots;
-}
+/* A spot, and how it makes its run. */
+typedef struct {
+    ptrdiff_t cell;
+    uint64_t sides;  /* a bit for each step of Grid.beside that leads to the run's symbols */
+    uint64_t enough; /* those that need none from the opposite side */
+} RunSpot;
 
-NEVER_INLINE void flanks_long_spots(const Flanks *flanks, int length, DirectionSets *spots)
+/* The spot at that bit of word i. */
+ALWAYS_INLINE RunSpot spots_describe(const Spots *spots, size_t i, unsigned bit)
 {
-    *spots = flanks_spots(flanks, flanks->depth, length);
+    uint64_t all = sets_directions_in(&spots->all, i, bit);
+    uint64_t before = sets_directions_in(&spots->before, i, bit);
+    uint64_t enough = before | sets_directions_in(&spots->after, i, bit) << DIRECTIONS;
+    return (RunSpot){(ptrdiff_t)(64 * i + bit), enough | (all & ~before) << DIRECTIONS, enough};
 }
