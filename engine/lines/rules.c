@@ -278,6 +278,7 @@ const Game lines_game = {
                 [MEASURE_MOVES] = {.title = "Moves", .lifetime = true}},
     .skill = MEASURE_TURNS,
     .difficulty = MEASURE_TURNS,
+    .opening_rule = LINES_OPENING,
     .moves_have_target = true,
     .moves_walk = moves_walk,
     .complete = complete,

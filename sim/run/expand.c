@@ -16,8 +16,8 @@ static void apply_board(const Plan *plan, const Board *board, Rules *rules)
             rules_set(rules, rule, board->value[rule]);
     }
     /* Game.accept_board counts the board as the opening, so the rules need none of their own. */
-    int opening = rule_named(plan->game, "opening");
-    if (board->cells && opening >= 0 && rules->value[opening] == RULE_UNSET)
+    int opening = plan->game->opening_rule;
+    if (board->cells && opening && rules->value[opening] == RULE_UNSET)
         rules->value[opening] = 1;
 }
 
