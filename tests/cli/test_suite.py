@@ -6,10 +6,10 @@ import shutil
 import statistics
 import subprocess
 
-import test_long_runs
 import test_plugins
 from charts import ChartTest
 from cli import ROOT, TILESIM, CliTest, long_play, rows_of
+from long_run import OUTPUTS, LongRun
 
 RELEASED = ROOT / "tests" / "released" / "suite-1"
 BASELINE = {"lines-v1": "bfs", "klickety-v1": "tabu"}
@@ -157,15 +157,15 @@ class Parts(CliTest):
         self.assertNotEqual(*(rows_of(text)[1]["seed"] for text in drawn))
 
 
-class LongRuns(test_long_runs.LongRun):
+class LongRuns(LongRun):
     def test_shards_merge_into_the_same_bytes(self):
         for name in BASELINE:
             words = f"suite {name} --strategy random,greedy --seed 9"
-            self.tilesim(f"{words} {test_long_runs.OUTPUTS}")
+            self.tilesim(f"{words} {OUTPUTS}")
             whole = self.take(FILES)
             for part in range(3):
                 self.tilesim(f"{words} --shard {part}/3 -o {part}.shard --per-game {part}.csv")
-            self.tilesim(f"merge 2.shard 0.shard 1.shard {test_long_runs.OUTPUTS}")
+            self.tilesim(f"merge 2.shard 0.shard 1.shard {OUTPUTS}")
             self.assertEqual(self.take(FILES), whole)
             self.assertIn(f'"tilesim {words}"', (self.dir / "s.run.json").read_text())
         self.tilesim("suite klickety-v1 --strategy random,greedy --shard 1/3 -o 1.shard")
@@ -173,7 +173,7 @@ class LongRuns(test_long_runs.LongRun):
 
     @long_play
     def test_an_interrupted_run_ends_with_the_same_bytes(self):
-        words = f"suite lines-v1 --strategy greedy,bfs --resume {test_long_runs.OUTPUTS}"
+        words = f"suite lines-v1 --strategy greedy,bfs --resume {OUTPUTS}"
         self.tilesim(words)
         whole = self.take(FILES)
         self.interrupt(f"{words} --threads 1")
