@@ -6,7 +6,7 @@ TEST_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/plain_*
 SANITIZE = -O2 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 RUN_TESTS = TILESIM=$(abspath $(BUILD)/tilesim) $(PYTHON) tests/support/run.py
 
-.PHONY: test build-sanitize test-sanitize test-slow lint format
+.PHONY: test build-sanitize test-sanitize test-slow lint lint-quick format
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(LIBRARY)
 	@mkdir -p $(@D)
@@ -51,7 +51,9 @@ tidy/%: % FORCE
 	    $(TIDY) $(call kernel_flags,$(firstword $(call tidy_kernels,$<))) && \
 	    $(TIDY) $(call kernel_flags,$(lastword $(call tidy_kernels,$<))),$(TIDY))
 
-lint: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+lint: lint-quick $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+
+lint-quick:
 	sh scripts/layers.sh
 	@clang-format --dry-run -Werror $(C_FILES)
 	shellcheck $(call tree,*.sh) $(call tree,*.bash) $(wildcard .ci/run)
