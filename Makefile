@@ -19,8 +19,8 @@ WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wno-enum-float-conversion $(if $
 # The same objects serve the program and the shared library, which exports only what says so.
 SHARED = -fPIC -fvisibility=hidden
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SHARED) $(CPPFLAGS) $(CFLAGS) -MMD -MP
-# These passes of gcc take a quarter of the compile time, and speed up only greedy and random, as
-# the hot code is inlined and unrolled by hand. A compiler that lacks one keeps all of its own.
+# These passes of gcc take a quarter of the compile time, and speed up only greedy, random and the
+# solver: other hot code is inlined and unrolled by hand. A compiler that lacks one keeps all.
 IDLE_PASSES = crossjumping cse-follow-jumps dse ipa-bit-cp ipa-icf ipa-vrp lra-remat \
     optimize-strlen rerun-cse-after-loop schedule-insns2 store-merging thread-jumps tree-bit-ccp \
     tree-copy-prop tree-dominator-opts tree-dse tree-loop-distribute-patterns tree-pta \
@@ -30,7 +30,8 @@ if_accepted = $(if $(filter -O2,$(CFLAGS)), \
 FEWER_PASSES := $(call if_accepted,$(IDLE_PASSES:%=-fno-%) -fira-region=one)
 # Partial redundancy elimination gains Klickety some 7%, but nothing in bfs and expert.
 NO_PRE := $(call if_accepted,-fno-tree-pre -fno-code-hoisting -fno-gcse)
-ALL_PASSES = strategies/lines/greedy/% strategies/lines/random.c tests/% bench/%
+ALL_PASSES = strategies/lines/greedy/% strategies/lines/random.c %/solver/kernel_search.c \
+    %/solver/kernel_patterns.c tests/% bench/%
 passes = $(if $(filter $(ALL_PASSES),$1),,$(FEWER_PASSES)) \
     $(if $(filter strategies/lines/bfs.c strategies/lines/expert.c,$1),$(NO_PRE))
 # For code whose speed nobody waits on.
