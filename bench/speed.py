@@ -8,6 +8,7 @@ import csv
 import json
 import os
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -29,6 +30,8 @@ SCRATCH = tempfile.TemporaryDirectory()
 SUMMARY = Path(SCRATCH.name) / "bench.csv"
 DEMO = "--rules standard,freemove --size 3..16 --precision 3% --games 4k --max-turns 2000"
 REPEATS = 3
+# A shared machine can run a third slower for seconds on end, so ratios take many short rounds.
+ROUNDS = 15
 PLAYERS = ("random", "greedy", "bfs", "casual", "expert:depth=1")
 
 
@@ -89,17 +92,26 @@ def cpu_run(command: list[str], flags: str) -> tuple[float, float]:
             float(row["moves_mean"]) * int(row["games"]))
 
 
-def costs_in_turn(commands: list[list[str]], flags: str, seconds: float) -> list[float]:
-    """Each sweep command's nanoseconds a move on the same games, without the time to start."""
+def costs_in_turn(commands: list[list[str]], flags: str, seconds: float,
+                  peer: list[str] | None = None) -> list[float]:
+    """Each sweep command's nanoseconds a move on the same games, without the time to start, and
+    then the peer's. The first is its best round, and the others stand to it as in a median one."""
     starts = [min(cpu_run(command, f"{flags} --games 1 --max-turns 1")[0] for _ in range(REPEATS))
               for command in commands]
     flags, games = f"{flags} --max-turns 2000 --games", 1
+    seconds = max(seconds, 2 * starts[0])  # or the noise in the start would show
     while (spent := cpu_run(commands[0], f"{flags} {games}")[0] - starts[0]) < seconds / 8:
         games *= 6
     games = max(1, round(games * seconds / spent))
-    runs = [[cpu_run(command, f"{flags} {games}") for command in commands] for _ in range(REPEATS)]
-    return [1e9 * min((run[i][0] - start) / run[i][1] for run in runs)
-            for i, start in enumerate(starts)]
+    rounds = []
+    for _ in range(ROUNDS):
+        runs = [cpu_run(command, f"{flags} {games}") for command in commands]
+        rounds.append([1e9 * (took - start) / moves for (took, moves), start in zip(runs, starts)])
+        if peer:
+            rounds[-1].append(float(subprocess.check_output([*peer, str(seconds)]).split()[0]))
+    best = min(costs[0] for costs in rounds)
+    return [best * statistics.median(costs[i] / costs[0] for costs in rounds)
+            for i in range(len(rounds[0]))]
 
 
 def players() -> None:
@@ -112,12 +124,10 @@ def players() -> None:
     cases += [(f"freemove --size {size}", "casual") for size in (5, 9, 16)]
     cases += [("samegame", "random"), ("samegame", "casual"), ("klickety", "casual")]
     for rules, strategy in cases:
+        peer = [ARGS.peer, "random" if strategy == "random" else "heuristic"]
         cost, fallback, *others = costs_in_turn(
-            commands, f"--rules {rules} --strategy {strategy}", 0.15)
-        if ARGS.peer and rules == "lines98":
-            peer = [ARGS.peer, "random" if strategy == "random" else "heuristic", "0.15"]
-            others.append(
-                min(float(subprocess.check_output(peer).split()[0]) for _ in range(REPEATS)))
+            commands, f"--rules {rules} --strategy {strategy}", 0.06,
+            peer if ARGS.peer and rules == "lines98" else None)
         print(f"{rules:19}{strategy:15}{cost:10.0f}{fallback / cost:10.1f}"
               + "".join(f"{other / cost:8.2f}" for other in others), flush=True)
 
@@ -127,7 +137,7 @@ def fallback_sizes() -> None:
     print("Lines by size: the time without AVX2, as a multiple of the time with it.")
     print("size" + "".join(f"{name:>16}" for name in PLAYERS))
     for size in (7, 9, 11, 13, 16):
-        pairs = [costs_in_turn(commands, f"--size {size} --strategy {name}", 0.04)
+        pairs = [costs_in_turn(commands, f"--size {size} --strategy {name}", 0.02)
                  for name in PLAYERS]
         print(f"{size:4}" + "".join(f"{slow / fast:16.1f}" for fast, slow in pairs), flush=True)
 
