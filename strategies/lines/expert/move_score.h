@@ -149,10 +149,9 @@ ALWAYS_INLINE void ranking_windows(Ranking *ranking, const WindowCounts *counts,
     }
     for (size_t i = 0; i < count; i++) {
         size_t owner = (uint8_t)owners[i];
-        Window run = {(uint8_t)listed->column[LISTED_FIRST][i],
-                      (uint8_t)listed->column[LISTED_STEP][i], 0};
-        if (!SHUFFLED)
-            run = counts->layout.window[listed_window(listed, (int)i)];
+        Window run = SHUFFLED ? (Window){(uint8_t)listed->column[LISTED_FIRST][i],
+                                         .step = (uint8_t)listed->column[LISTED_STEP][i]}
+                              : counts->layout.window[listed_window(listed, (int)i)];
         const float *weights = opaque(&policy[types[i]]);
         const int8_t *holding = opaque(ranking->holding[owner]);
         float *extra = opaque(ranking->extra[owner]), *base = ranking->base;
