@@ -77,7 +77,7 @@ struct Game {
     /* True: the first position holds all the symbols of a board, and play only removes them.
      * False: they arrive in rounds, the first of which is the opening, until there is no room. */
     bool starts_full;
-    int opening_rule;       /* the size of the opening round; 0 in a game that starts full */
+    int opening_rule;       /* which rule sizes the opening round; 0 in a game that starts full */
     bool moves_have_target; /* a move names two cells, not one */
     /* Whether a move needs a path through empty cells. NULL: never. */
     bool (*moves_walk)(const Rules *rules);

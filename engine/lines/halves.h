@@ -100,6 +100,18 @@ ALWAYS_INLINE Halves halves_spread(Halves reached, Halves open, Halves stride)
     return ((shared | reached | (open ^ (open + reached))) | halves_beside(reached, stride)) & open;
 }
 
+/* As grid_flood, for seeds that are all open. It looks for the end after every `steps` spreads. */
+ALWAYS_INLINE Halves halves_flood(Halves reached, Halves open, Halves stride, int steps)
+{
+    Halves before = reached;
+    do {
+        UNROLL(4)
+        for (int i = 0; i < steps; i++)
+            reached = halves_spread(before = reached, open, stride);
+    } while (halves_any(before ^ reached));
+    return reached;
+}
+
 /* The cells from which a symbol can move to `cell`, though perhaps in just one of the words. It may
  * hold cells off the grid. `large`, empty at first, keeps the last region that was slow to fill. */
 ALWAYS_INLINE Halves halves_movers(const Grid *grid, Halves empty, ptrdiff_t cell, Halves *large)

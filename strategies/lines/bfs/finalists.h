@@ -161,12 +161,7 @@ ALWAYS_INLINE Cells finalists_region(const Position *position, Cell cell, Cells 
 #ifdef HAS_HALVES
     if (halves_fit(grid) && !grid->free_movement) {
         Halves stride = (Halves){0} + (uint64_t)grid->stride, empty = halves_load(&position->empty);
-        Halves reached = halves_of(cell), before;
-        do {
-            UNROLL(4)
-            for (int i = 0; i < 4; i++)
-                reached = halves_spread(before = reached, empty, stride);
-        } while (halves_any(before ^ reached));
+        Halves reached = halves_flood(halves_of(cell), empty, stride, 4);
         *region = halves_cells(reached);
         return cells_and(halves_cells(halves_beside(reached, stride) | reached << 1),
                          position_occupied(position));

@@ -54,11 +54,17 @@ static inline void ranking_place_preview(Ranking *ranking, const Position *posit
     }
 }
 
+/* Where a listed window's weights start, by its number in the layout. */
+static inline int ranking_weights(const Ranking *ranking, const WindowCounts *counts, int window)
+{
+    return ranking->window_weights[listed_place(&counts->listed, (size_t)window)];
+}
+
 /* Where the two weights of a cell of a window are: for any symbol, and more for the owner. */
 static inline int ranking_slot(const Ranking *ranking, const WindowCounts *counts, int window,
                                Cell cell)
 {
-    return ranking->window_weights[listed_place(&counts->listed, (size_t)window)] +
+    return ranking_weights(ranking, counts, window) +
            ranking->holding[counts->listed.owner_of[window]][cell];
 }
 
@@ -282,9 +288,7 @@ ALWAYS_INLINE void ranking_find_unearned(Ranking *ranking, const WindowCounts *c
         for (; owned; owned &= owned - 1) {
             int window = at + bits_first(owned);
             Window run = layout->window[window];
-            const float *weights = opaque(
-                &policy[ranking->window_weights[listed_place(&counts->listed, (size_t)window)] +
-                        1]);
+            const float *weights = opaque(&policy[ranking_weights(ranking, counts, window) + 1]);
             size_t cell = (size_t)run.first;
             UNROLL(5)
             for (int k = 0; k < line; k++, cell += run.step)

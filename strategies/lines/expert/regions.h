@@ -31,7 +31,7 @@ typedef struct {
     Cells border;           /* the occupied cells from which it can be entered */
     SymbolCounts bordering; /* the symbols there; those of the main region are mobile */
     int size;
-    int rank; /* by size; of equal regions, the one with the lowest cell ranks highest */
+    int rank; /* a multiple of BITS, by size; of equals, the one with the lowest cell is highest */
 } EmptyRegion;
 
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
     Cells enclosed;                          /* occupied, and not on the main region's border */
     const EmptyRegion *region[BITS / 2 + 2]; /* the main one comes first */
     EmptyRegion room[BITS / 2 + 2];          /* for those that are not another position's */
-    int best; /* while they are listed: the highest rank so far, times BITS, plus its place */
+    int best;                 /* while they are listed: the highest rank so far, plus its place */
     uint16_t pocket_of[BITS]; /* for the cells of pockets, unless SHUFFLED */
 } Regions;
 
@@ -50,12 +50,7 @@ ALWAYS_INLINE Cells regions_flood(const Grid *grid, Cells open, Cells seeds)
 #ifdef HAS_HALVES
     if (halves_fit(grid)) {
         Halves stride = (Halves){0} + (uint64_t)grid->stride, way = halves_from(open);
-        Halves reached = halves_from(seeds), before;
-        do
-            UNROLLED (i, 3)
-                reached = halves_spread(before = reached, way, stride);
-        while (halves_any(before ^ reached));
-        return halves_cells(reached);
+        return halves_cells(halves_flood(halves_from(seeds), way, stride, 3));
     }
 #endif
     return grid_flood(grid, open, seeds);
@@ -99,15 +94,12 @@ NEVER_INLINE void regions_add_all(Regions *restrict regions, const Position *pos
         Halves stride = (Halves){0} + (uint64_t)grid->stride, open = halves_from(rest);
         Halves occupied = halves_from(position_occupied(position));
         do {
-            Halves reached = halves_lowest(open), before;
-            do
-                UNROLLED (i, 4)
-                    reached = halves_spread(before = reached, open, stride);
-            while (halves_any(before ^ reached));
+            Halves reached = halves_flood(halves_lowest(open), open, stride, 4);
             open ^= reached;
             EmptyRegion *region = &regions->room[regions->count];
             halves_store(&region->cells, reached);
-            halves_store(&region->border, (halves_beside(before, stride) | before << 1) & occupied);
+            halves_store(&region->border,
+                         (halves_beside(reached, stride) | reached << 1) & occupied);
             regions_list_next(regions, position);
         } while (halves_any(open));
         return;
